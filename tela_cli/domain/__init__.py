@@ -1,0 +1,1 @@
+"""What a verdict, a score, a comparison and a gate mean. Pure, and standard library only."""

@@ -1,0 +1,85 @@
+"""Text read as an attribute's type, and values written so that they read back."""
+
+import json
+import math
+import re
+from typing import Literal
+
+from tela_cli.domain.errors import BadInput
+from tela_cli.domain.model import Json
+from tela_cli.domain.values import as_text
+
+DecimalMark = Literal["point", "comma"]
+
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹]|RM|USD|EUR|GBP|BRL|CHF)"
+_AMOUNT = re.compile(rf"([+-]?)\s*{_CURRENCY}?\s*([+-]?)([\d.,][\d.,'\s]*?)([eE][+-]?\d{{1,3}})?\s*{_CURRENCY}?")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_NOTATIONS = (
+    (re.compile(r"(\d+|[1-9]\d{0,2}(?:[,'\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})?(?:\.(\d+))?"), "point"),
+    (re.compile(r"(\d+|[1-9]\d{0,2}(?:[.'\s]\d{3})+)?(?:,(\d+))?"), "comma"),
+)
+_BOOLEANS = {
+    **dict.fromkeys(("true", "yes", "1", "verdadeiro", "verdadero", "wahr", "vrai"), True),
+    **dict.fromkeys(("false", "no", "0", "falso", "falsch", "faux"), False),
+}
+_LONGEST_NUMBER = 100
+
+
+class AmbiguousNumber(BadInput):
+    def __init__(self, text: str) -> None:
+        digits = re.sub(r"\D", "", text)
+        super().__init__(
+            f"{text!r} is ambiguous: it could be {digits} or {digits[:-3]}.{digits[-3:]}",
+            f"Write {digits} or {digits[:-3]}.{digits[-3:]}0, or name the decimal mark with --decimal point|comma.",
+        )
+
+
+def read_number(text: str, mark: DecimalMark | None = None) -> int | float:
+    plain = text.strip().replace("\N{MINUS SIGN}", "-").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    if plain.startswith("(") and plain.endswith(")"):
+        plain = f"-{plain[1:-1]}"
+    if len(plain) <= _LONGEST_NUMBER and (amount := _AMOUNT.fullmatch(plain)) and not (amount[1] and amount[2]):
+        sign, digits, exponent = amount[1] + amount[2], amount[3], amount[4] or ""
+        ambiguous = not exponent and _AMBIGUOUS.fullmatch(digits)
+        if ambiguous and mark is None:
+            raise AmbiguousNumber(text.strip())
+        for notation, own_mark in _NOTATIONS:
+            if (parts := notation.fullmatch(digits)) and not (ambiguous and own_mark != mark):
+                whole = sign + re.sub(r"\D", "", parts[1] or "0")
+                number = float(f"{whole}.{parts[2] or 0}{exponent}") if parts[2] or exponent else int(whole)
+                if math.isfinite(number):
+                    return number
+    raise BadInput(f"{text[:60]!r} is not a number", "Write it like 1234.56 or 1.234,56.")
+
+
+def read_cell(text: str, json_type: str | None, mark: DecimalMark | None = None) -> Json:
+    if json_type in (None, "string"):
+        return text
+    if text.strip().lower() in ("", "null"):
+        return None
+    if json_type == "number":
+        return read_number(text, mark)
+    if json_type == "boolean":
+        if (truth := _BOOLEANS.get(text.strip().lower())) is None:
+            raise BadInput(f"{text[:60]!r} is neither true nor false", "Write true or false.")
+        return truth
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, list if json_type == "array" else dict):
+        raise BadInput(f"{text[:60]!r} is not a JSON {json_type}", 'Write it as JSON, such as ["a", "b"] or {"a": 1}.')
+    return value
+
+
+def write_cell(value: Json) -> str:
+    if value is None:
+        return ""
+    text = as_text(value)
+    # A fourth decimal keeps 1.234 from reading as a thousand.
+    return f"{text}0" if type(value) is float and _AMBIGUOUS.fullmatch(text.lstrip("-")) else text
+
+
+def is_cell_of(text: Json, value: Json) -> bool:
+    """Whether `text` is what a spreadsheet holds for `value`."""
+    return bool(text == re.sub(r"\r\n?", "\n", write_cell(value)))

@@ -1,0 +1,146 @@
+"""What runs cost. No events means not known, never zero."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from tela_cli.domain.model import Version
+from tela_cli.domain.sentences import counted
+from tela_cli.domain.times import Window
+
+Grouping = Literal["model", "day", "version"]
+Basis = Literal["usage events", "estimate", "list prices"]
+
+LATE_EVENTS = timedelta(minutes=2)
+SHORT_RUN = timedelta(minutes=1)
+LONG_RUN = timedelta(minutes=10)
+
+
+class Event(NamedTuple):
+    id: str
+    model: str | None
+    at: datetime | None
+    billed: Decimal | None
+    provider: Decimal | None
+    by_judge: bool = False
+
+
+class Price(NamedTuple):
+    """For a million tokens."""
+
+    input: Decimal
+    output: Decimal
+
+    def of(self, input_tokens: int, output_tokens: int) -> Decimal:
+        return (self.input * input_tokens + self.output * output_tokens) / 1_000_000
+
+
+class Usage(NamedTuple):
+    """The events of one window, or of one version."""
+
+    window: Window
+    events: Sequence[Event]
+    basis: Basis
+    version: Version | None = None
+    expected_events: int = 0
+    unknown_because: str | None = None
+
+
+class Total(NamedTuple):
+    key: str
+    events: int
+    billed: Decimal | None
+    provider: Decimal | None
+    judge: Decimal | None  # the judge's part of `provider`
+    gaps: Sequence[str]  # why it is unknown or incomplete
+
+    @property
+    def complete(self) -> bool:
+        return not self.gaps
+
+
+class Cost(NamedTuple):
+    window: Window
+    basis: Basis
+    total: Total
+    by: Grouping
+    groups: Sequence[Total]
+    notes: Sequence[str]
+    url: str | None = None
+
+
+class MonthCost(NamedTuple):
+    month: str
+    cost: Decimal | None
+    credits: Decimal | None
+    basis: str
+    complete: bool
+
+
+def add_up(usage: Usage, key: str = "total", min_events: int = 0) -> Total:
+    events = list({event.id: event for event in usage.events}.values())
+    billing = usage.basis != "list prices"
+    gaps = []
+    if usage.unknown_because or not events:
+        gaps.append(usage.unknown_because or ("no usage events" if billing else "no model calls were recorded"))
+    elif len(events) < (expected := max(min_events, usage.expected_events)):
+        gaps.append(f"{len(events)} of {expected} expected events have arrived")
+    if costless := [event for event in events if event.provider is None or (billing and event.billed is None)]:
+        models = ", ".join(sorted({event.model or "unknown model" for event in costless}))
+        why = "" if billing else ": the model has no price in tela.toml, or the reply gave no token count"
+        gaps.append(f"no cost for {counted(len(costless), 'event')} ({models}){why}")
+    return Total(
+        key,
+        len(events),
+        _sum(event.billed for event in events),
+        _sum(event.provider for event in events),
+        _sum(event.provider for event in events if event.by_judge),
+        gaps,
+    )
+
+
+def _sum(amounts: Iterable[Decimal | None]) -> Decimal | None:
+    known = [amount for amount in amounts if amount is not None]
+    return sum(known, Decimal(0)) if known else None
+
+
+def grouped(usage: Usage, by: Literal["model", "day"]) -> list[Total]:
+    groups: defaultdict[str, list[Event]] = defaultdict(list)
+    for event in usage.events:
+        key = event.model if by == "model" else event.at and event.at.date().isoformat()
+        groups[key or "unknown"].append(event)
+    totals = [add_up(Usage(usage.window, events, usage.basis), key) for key, events in sorted(groups.items())]
+    return totals if by == "day" else sorted(totals, key=lambda total: -(total.billed or total.provider or 0))
+
+
+def caveats(usage: Usage, now: datetime) -> list[str]:
+    if usage.basis != "list prices" and usage.window.end > now - LATE_EVENTS:
+        return ["Usage arrives about a minute late, so the newest runs may be missing."]
+    return []
+
+
+def run_window(
+    version: Version, starts: Mapping[str, Sequence[datetime]], others: Sequence[Version]
+) -> Window | Version:
+    """The time in which a version's events fall, or the version that makes them impossible to tell apart.
+
+    Tela records when a run starts but not when it ends, so the window stays open for a long run, or until
+    another version starts on the same model.
+    """
+    first, last = min(starts[version.id]), max(starts[version.id])
+    end = last + LONG_RUN
+    for other in others:
+        if other.id != version.id and (not other.model or not version.model or same_model(other.model, version.model)):
+            for start in starts[other.id]:
+                if first - SHORT_RUN <= start <= last + SHORT_RUN:
+                    return other
+                if start > last:
+                    end = min(end, start - timedelta(milliseconds=1))
+    return Window(first, end)
+
+
+def same_model(left: str, right: str) -> bool:
+    """A provider's prefix, as in `openai/some-model`, may be on one side only."""
+    return left.rpartition("/")[2].casefold() == right.rpartition("/")[2].casefold()

@@ -1,0 +1,78 @@
+"""Score, coverage and accuracy as exact fractions, and their honest rounding."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from itertools import count
+from typing import NamedTuple
+
+LOW_COVERAGE = Fraction(2, 5)
+
+
+class Figures(NamedTuple):
+    good: int = 0
+    bad: int = 0
+    pending: int = 0
+    in_judged_cases: int = 0  # attributes of the cases that have at least one verdict
+
+    @property
+    def total(self) -> int:
+        return self.good + self.bad + self.pending
+
+    @property
+    def score(self) -> Fraction | None:
+        return _share(self.good, self.good + self.bad)
+
+    @property
+    def coverage(self) -> Fraction | None:
+        return _share(self.good + self.bad, self.total)
+
+    @property
+    def accuracy(self) -> Fraction | None:
+        return _share(self.good, self.in_judged_cases)
+
+    @property
+    def low_coverage(self) -> bool:
+        return self.coverage is not None and self.coverage < LOW_COVERAGE
+
+
+def _share(part: int, whole: int) -> Fraction | None:
+    return Fraction(part, whole) if whole else None
+
+
+def of_case(verdicts: list[str]) -> Figures:
+    good, bad = verdicts.count("good"), verdicts.count("bad")
+    return Figures(good, bad, len(verdicts) - good - bad, len(verdicts) if good or bad else 0)
+
+
+def add_up(parts: Iterable[Figures]) -> Figures:
+    return Figures(*map(sum, zip(*parts, strict=True)))
+
+
+def _rounded(number: Fraction, places: int, landmarks: Iterable[Fraction | int]) -> str:
+    """Round half up, with more places until the result is on the same side of each landmark as the number."""
+    marks = list(landmarks)
+    for digits in count(places):
+        scaled = int(number * 10**digits + Fraction(1, 2))
+        shown = Fraction(scaled, 10**digits)
+        if digits > 40 or all((shown > mark, shown < mark) == (number > mark, number < mark) for mark in marks):
+            break
+    return f"{Decimal(scaled).scaleb(-digits).normalize():f}"
+
+
+def percent(share: Fraction | None, threshold: Fraction | None = None) -> str:
+    """Never 0%, 100% or the threshold unless the share is exactly that."""
+    if share is None:
+        return "-"
+    return _rounded(share * 100, 0, (0, 100, (threshold or 0) * 100)) + "%"
+
+
+def points(difference: Fraction) -> str:
+    sign = "+" if difference > 0 else "-" if difference < 0 else ""
+    return sign + _rounded(abs(difference), 1, (0, 100))
+
+
+def as_json(figures: Figures) -> dict[str, int | float | None]:
+    shares = {"score": figures.score, "coverage": figures.coverage, "accuracy": figures.accuracy}
+    counts = {"good": figures.good, "bad": figures.bad, "pending": figures.pending, "total": figures.total}
+    return {**counts, **{name: None if share is None else float(share) for name, share in shares.items()}}

@@ -1,0 +1,20 @@
+"""The largest input that we take."""
+
+from tela_cli.domain.errors import BadInput
+
+FILE_BYTES = 512 * 2**20
+VALUE_BYTES = 10 * 2**20
+DEPTH = 64
+CASES = 100_000
+ATTRIBUTES = 10_000
+
+FILE = "512 MB for a file or response"
+VALUE = "10 MB for one value"
+NESTING = "64 levels of nesting"
+SUITE = "100,000 cases"
+SCHEMA = "10,000 attributes in a schema"
+
+
+class PastLimit(BadInput):
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"past the limit of {limit}", "Split or shorten the input.")

@@ -1,0 +1,157 @@
+"""The frozen types that both workspaces return.
+
+Per-attribute records are typed dicts, so that a large suite goes from JSON to review without a copy.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
+
+Json: TypeAlias = Any
+Kind = Literal["canvas", "workflow", "agent"]
+Decision = Literal["good", "bad"]
+Verdict = Literal["good", "bad", "pending"]
+Source = Literal["manual", "match", "judge"]
+RunState = Literal["unstarted", "running", "failed", "finished"]
+Status = Literal["not_run", "running", "failed", "unreviewable", "pending_review", "partially_reviewed", "reviewed"]
+
+NOTHING: Mapping[str, Any] = MappingProxyType({})
+INPUTS_CHANGED = "its variables changed since it last ran"
+
+
+class Suite(NamedTuple):
+    id: str
+    title: str
+
+
+class Version(NamedTuple):
+    id: str
+    title: str
+    number: int | None = None
+    kind: Kind = "canvas"
+    schema: Json = None
+    model: str | None = None
+    messages: Sequence[Mapping[str, str]] = ()
+    draft: bool = False
+    environments: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        number = f"v{self.number}"
+        starts_with_number = self.title.lower().startswith(number) and not self.title[len(number) :][:1].isdigit()
+        if self.number is None or starts_with_number:
+            return self.title or self.id
+        return f"{number} {self.title}".strip()
+
+    @property
+    def identity(self) -> dict[str, str]:
+        return {"id": self.id, "label": self.label}
+
+
+class Unpublished(NamedTuple):
+    """An environment that exists and holds no version."""
+
+    environment: str
+
+
+class Answers(TypedDict):
+    good: list[Json]
+    bad: list[Json]
+
+
+class Rating(TypedDict):
+    """A person's verdict on a value. `was` holds the answers it displaced, so that it can be cleared."""
+
+    value: Json
+    verdict: Decision
+    was: NotRequired[Answers]
+
+
+class Validation(TypedDict, total=False):
+    """An automatic verdict. Only `type` decides; the rest is shown when it is usable."""
+
+    type: str | None
+    reasoning: Json
+    confidence: Json
+    failedRules: Json
+
+
+class Rule(NamedTuple):
+    id: str
+    text: str
+
+
+class Comment(NamedTuple):
+    id: str
+    text: str
+    created_at: str | None = None
+    author: str | None = None
+
+
+class Case(NamedTuple):
+    id: str
+    title: str
+    variables: Mapping[str, Json] = NOTHING
+    tags: Sequence[str] | None = ()  # None: not fetched, since on Tela that can cost a call for each case
+    answers: Mapping[str, Answers] = NOTHING
+    rules: Mapping[str, Sequence[Rule]] = NOTHING
+    ratings: Mapping[str, Sequence[Rating]] = NOTHING
+    files: Sequence[str] = ()
+
+    def has_tag(self, tag: str) -> bool:
+        return any(own.casefold() == tag.casefold() for own in self.tags or ())
+
+
+class Run(NamedTuple):
+    id: str
+    state: RunState
+    created_at: datetime | None = None
+    output: Json = None  # parsed when it was JSON, otherwise the raw text
+    error: str | None = None
+    feedback: Mapping[str, int | None] = NOTHING
+    validations: Mapping[str, Validation | None] | None = None  # None: derive them from today's answers
+    comments: Sequence[Comment] = ()
+    trace_id: str | None = None
+
+
+Judge: TypeAlias = Callable[[str, Json, Sequence[Rule]], Validation]
+
+
+class Results(NamedTuple):
+    """Every case of a suite, with its runs on one version."""
+
+    version: Version
+    rows: Sequence[tuple[Case, Sequence[Run]]]
+    url: str | None = None
+    judge: Judge | None = None  # looks up cached verdicts; never calls a model
+    changed_sources: Sequence[str] = ()
+
+
+class CaseDraft(NamedTuple):
+    """A row of a cases file. None means that the row says nothing about that part."""
+
+    title: str
+    variables: Mapping[str, Json] | None = None
+    tags: Sequence[str] | None = None
+    expected: Mapping[str, Json] = NOTHING
+    answers: Mapping[str, Answers] = NOTHING
+    rules: Mapping[str, Sequence[str]] = NOTHING
+    from_cells: bool = False  # a spreadsheet has only text, so an unchanged cell keeps the stored type
+
+
+class LoggedRating(NamedTuple):
+    at: str
+    by: str
+    version: str
+    attribute: str
+    verdict: str
+
+
+class Trace(NamedTuple):
+    """What a model was sent. `note` says how far `data` can be trusted."""
+
+    kind: Literal["reconstruction", "completions", "steps", "timeline", "exact"]
+    note: str
+    data: Json
+    url: str | None = None

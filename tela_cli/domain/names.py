@@ -1,0 +1,160 @@
+"""What a typed name refers to. An ambiguous name lists the candidates, an unknown one suggests; neither guesses."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from tela_cli.domain.attributes import collapse
+from tela_cli.domain.errors import AmbiguousName, UnknownName
+from tela_cli.domain.model import Case, Unpublished, Version
+from tela_cli.domain.values import fold
+
+LATEST = "latest"
+PRODUCTION = "production"
+SHORTEST_PREFIX = 4
+VERSION_NUMBER = re.compile(r"v(\d{1,9})", re.IGNORECASE)
+_LISTED = 10
+
+
+class Titled(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def title(self) -> str: ...
+
+
+Item = TypeVar("Item", bound=Titled)
+
+
+def name_key(name: str) -> str:
+    return fold(" ".join(name.split()))
+
+
+def unknown(noun: str, name: str, known: Iterable[str], otherwise: str) -> UnknownName:
+    by_key = {name_key(option)[:200]: option for option in known}
+    nearest = [repr(by_key[key]) for key in get_close_matches(name_key(name)[:200], by_key, n=3)]
+    hint = f"Did you mean {' or '.join(nearest)}?" if nearest else otherwise
+    return UnknownName(f"no {noun} is named {name!r}", hint)
+
+
+def ambiguous(noun: str, name: str, candidates: Sequence[Titled]) -> AmbiguousName:
+    listed = ", ".join(f"{item.title!r} ({item.id})" for item in candidates[:_LISTED])
+    more = f" and {len(candidates) - _LISTED} more" if len(candidates) > _LISTED else ""
+    return AmbiguousName(f"{name!r} could be any {noun} of {listed}{more}", "Use the id.")
+
+
+class Finder(Generic[Item]):
+    """Finds by id, then by title, then by id prefix, in any letter case."""
+
+    def __init__(self, noun: str, items: Iterable[Item], otherwise: str) -> None:
+        self._noun, self._otherwise = noun, otherwise
+        self._by_id = {item.id: item for item in items}
+        self._by_title: defaultdict[str, list[Item]] = defaultdict(list)
+        for item in self._by_id.values():
+            self._by_title[name_key(item.title)].append(item)
+
+    def titled(self, title: str) -> Item | None:
+        found = self._by_title.get(name_key(title), [])
+        if len(found) > 1:
+            raise ambiguous(self._noun, title, found)
+        return found[0] if found else None
+
+    def find(self, name: str) -> Item:
+        if item := self._by_id.get(name) or self.titled(name):
+            return item
+        key = name_key(name)
+        prefixed = [item for item in self._by_id.values() if item.id.lower().startswith(key)]
+        found = [item for item in prefixed if item.id.lower() == key] or (prefixed * (len(key) >= SHORTEST_PREFIX))
+        if len(found) > 1:
+            raise ambiguous(self._noun, name, found)
+        if not found:
+            raise unknown(self._noun, name, (item.title for item in self._by_id.values()), self._otherwise)
+        return found[0]
+
+    def reference(self, item: Item) -> str:
+        """A name that finds the item again, after a trip through a shell or a spreadsheet."""
+        title = item.title
+        unique = len(self._by_title.get(name_key(title), ())) == 1 and title not in self._by_id
+        survives = title.isprintable() and not title.startswith("-") and len(title) < 200
+        is_number_or_date = not re.search(r"[^\W\deE]", title)
+        return title if unique and survives and not is_number_or_date else item.id
+
+
+def case_finder(cases: Iterable[Item]) -> Finder[Item]:
+    return Finder("case", cases, "`tela case list` shows them.")
+
+
+def find_version(
+    name: str, versions: Sequence[Version], environments: Mapping[str, str | None]
+) -> Version | Unpublished:
+    """`versions` is newest first. `environments` gives the id published to each."""
+    key = name_key(name)
+    by_id = {version.id.lower(): version for version in versions}
+    if key in by_id:
+        return by_id[key]
+    if key == LATEST and versions:
+        return versions[0]
+    number = VERSION_NUMBER.fullmatch(key)
+    found = {
+        version.id: version
+        for version in versions
+        if key in (name_key(version.title), name_key(version.label))
+        or (number and version.number == int(number[1]))
+        or (version.kind == "agent" and len(key) >= SHORTEST_PREFIX and _is_commit(version, key))
+    }
+    for environment, published in environments.items():
+        if name_key(environment) == key:
+            if published:
+                found[published] = by_id.get(published.lower()) or Version(published, environment)
+            elif not found:
+                return Unpublished(environment)
+    if len(found) > 1:
+        raise ambiguous("version", name, [version._replace(title=version.label) for version in found.values()])
+    if not found:
+        known = [*(version.title for version in versions), *environments, *([LATEST] if versions else [])]
+        raise unknown("version", name, known, "`tela version list` shows them.")
+    return found.popitem()[1]
+
+
+def _is_commit(version: Version, prefix: str) -> bool:
+    return any(re.fullmatch(r"[0-9a-f]+", text) and text.startswith(prefix) for text in (version.id, version.title))
+
+
+def find_attribute(name: str, keys: Collection[str], collapsing: bool = False) -> str:
+    if name in keys:
+        return name
+    wanted = name_key(collapse(name) if collapsing else name)
+    found = [key for key in keys if name_key(key) == wanted]
+    if len(found) > 1:
+        raise AmbiguousName(f"{name!r} could be any attribute of {', '.join(found)}", "Match the letter case.")
+    if not found:
+        raise unknown("attribute", name, keys, f"The attributes are: {', '.join(list(keys)[:30]) or 'none'}.")
+    return found[0]
+
+
+class Selection(NamedTuple):
+    """Cases by name or by tag, any of them; or the whole suite."""
+
+    cases: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    everything: bool = False
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.cases or self.tags or self.everything)
+
+    def pick(self, cases: Sequence[Case]) -> list[Case]:
+        """With nothing given, every case."""
+        if not (self.cases or self.tags):
+            return list(cases)
+        finder = case_finder(cases)
+        ids = {finder.find(name).id for name in self.cases}
+        for tag in self.tags:
+            if not (tagged := {case.id for case in cases if case.has_tag(tag)}):
+                known = {own for case in cases for own in case.tags or ()}
+                raise unknown("tag on any case", tag, known, "`tela tag list` shows them.")
+            ids |= tagged
+        return [case for case in cases if case.id in ids]

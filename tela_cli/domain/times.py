@@ -1,0 +1,40 @@
+"""Moments and bounded windows of time."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from tela_cli.domain.errors import BadInput
+
+_SPAN = re.compile(r"(\d+(?:\.\d+)?)\s*([smhdw])")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+class Window(NamedTuple):
+    start: datetime
+    end: datetime
+
+
+def read_moment(text: str, now: datetime) -> datetime:
+    """A time ago, such as `30d`, or an ISO date or time. Without a zone it is UTC."""
+    try:
+        if span := _SPAN.fullmatch(text.strip().lower()):
+            return now - timedelta(seconds=float(span[1]) * _SECONDS[span[2]])
+        return in_utc(datetime.fromisoformat(text.strip()))
+    except (ValueError, OverflowError):
+        raise BadInput(f"{text!r} is not a time", "Write 90m, 12h, 30d, 2026-03-01 or 2026-03-01T14:00Z.") from None
+
+
+def read_seconds(text: str) -> float:
+    span = _SPAN.fullmatch(text.strip().lower()) or _SPAN.fullmatch(f"{text.strip()}s")
+    if not span or not 0 < (seconds := float(span[1]) * _SECONDS[span[2]]) <= 7 * 86400:
+        raise BadInput(f"{text!r} is not a length of time from above zero to a week", "Write 90, 90s, 10m or 2h.")
+    return seconds
+
+
+def in_utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

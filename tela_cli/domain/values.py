@@ -1,0 +1,57 @@
+"""When two values are the same answer."""
+
+import json
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from unicodedata import normalize
+
+from tela_cli.domain.model import Json
+
+
+def fold(text: str) -> str:
+    """Text without its letter case and Unicode normal form."""
+    return text.lower() if text.isascii() else normalize("NFC", normalize("NFD", text).casefold())
+
+
+def canonical(value: Json) -> Hashable:
+    """A form that is equal exactly when the values are. Every empty value is None."""
+    kind = type(value)
+    if kind is str:
+        return fold(value) or None
+    if kind is bool:
+        return ("bool", value)
+    if kind is list:
+        return ("list", frozenset(Counter(map(canonical, value)).items())) if value else None
+    if kind is dict:
+        members = frozenset((key, form) for key, item in value.items() if (form := canonical(item)) is not None)
+        return ("object", members) if members else None
+    number_or_null: Hashable = value
+    return number_or_null
+
+
+def same(left: Json, right: Json) -> bool:
+    kind = type(left)
+    if kind is type(right):
+        if kind is str:
+            return bool(left == right) or fold(left) == fold(right)
+        if kind is not list and kind is not dict:
+            return bool(left == right)
+        # Python's == alone would let [true] equal [1].
+        if left == right and repr(left) == repr(right):
+            return True
+    return canonical(left) == canonical(right)
+
+
+def contains(values: Iterable[Json], value: Json) -> bool:
+    for other in values:  # noqa: SIM110 - runs once for each attribute, and any() is twice as slow
+        if same(other, value):
+            return True
+    return False
+
+
+def is_empty(value: Json) -> bool:
+    return canonical(value) is None
+
+
+def as_text(value: Json) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,145 @@
+"""The verdict of one attribute: derived from today's answers, or read from a run that Tela validated."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tela_cli.domain.answers import DECISIONS, match
+from tela_cli.domain.attributes import Attribute, collapse, is_inside
+from tela_cli.domain.cells import AmbiguousNumber
+from tela_cli.domain.model import NOTHING, Answers, Case, Json, Judge, Run, Source, Validation, Verdict
+from tela_cli.domain.values import is_empty, same
+
+MIN_CONFIDENCE = 0.5
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    source: Source | None
+    reason: str
+    judgment: Validation | None = None
+
+
+RATED_GOOD = Ruling("good", "manual", "rated good")
+RATED_BAD = Ruling("bad", "manual", "rated bad")
+EXPECTED = Ruling("good", "match", "matches an expected answer")
+WRONG = Ruling("bad", "match", "matches a wrong answer")
+MISMATCH = Ruling("bad", "match", "does not match the expected answers")
+CONTRADICTORY = Ruling("pending", None, "the value is listed as both an expected and a wrong answer")
+OUT_OF_DATE = Ruling("pending", None, "the automatic verdict is out of date: today's answers contradict it")
+NO_JUDGE = Ruling("pending", None, "its rules need a judge: set [judge] model in tela.toml, or rate it")
+EMPTY = Ruling("pending", None, "the value is empty")
+UNREVIEWED = Ruling("pending", None, "not reviewed yet")
+
+
+def derive(attribute: Attribute, value: Json, answers: Answers | None, case: Case, judge: Judge | None) -> Ruling:
+    """Automatic validation, as the local workspace does it each time a result is read."""
+    key = attribute.key
+    found = match(value, answers, attribute.type) if answers else None
+    if found == "good" or found == "bad":
+        for rating in case.ratings.get(key, ()):
+            if rating["verdict"] == found and same(rating["value"], value):
+                return RATED_GOOD if found == "good" else RATED_BAD
+        return EXPECTED if found == "good" else WRONG
+    if isinstance(found, AmbiguousNumber):
+        return Ruling("pending", None, f"the answer {found.message}; rate it, or import it again with --decimal")
+    if found:
+        return CONTRADICTORY
+    if rules := case.rules.get(key):
+        return _judged(judge(key, value, rules)) if judge else NO_JUDGE
+    if answers and answers["good"]:
+        return MISMATCH
+    return EMPTY if is_empty(value) else UNREVIEWED
+
+
+def first_rule_ends_mismatch(case: Case, key: str) -> bool:
+    """Without rules, a value that matches no expected answer is bad. With one, it goes to the judge."""
+    return key in case.answers and bool(case.answers[key]["good"]) and not case.rules.get(key)
+
+
+def _judged(judgment: Validation) -> Ruling:
+    reasoning = _reasoning(judgment, "")
+    if judgment.get("type") not in DECISIONS:
+        return Ruling("pending", None, reasoning, judgment)
+    if judgment["confidence"] < MIN_CONFIDENCE:
+        return Ruling("pending", None, f"the judge's confidence is under 50%: {reasoning}", judgment)
+    return _automatic(judgment, "judge")
+
+
+def _automatic(validation: Validation, source: Source) -> Ruling:
+    verdict: Verdict = "good" if validation["type"] == "good" else "bad"
+    return Ruling(verdict, source, _reasoning(validation, f"judged {verdict}"), validation)
+
+
+def _reasoning(validation: Validation, default: str) -> str:
+    reasoning = validation.get("reasoning")
+    return reasoning if reasoning and isinstance(reasoning, str) else default
+
+
+def recorded(attribute: Attribute, value: Json, answers: Answers | None, case: Case, run: Run) -> Ruling:
+    """The verdict that Tela holds for a canvas or a workflow."""
+    key = attribute.key
+    if (feedback := run.feedback.get(key)) is not None:
+        return RATED_GOOD if feedback else RATED_BAD
+    validations = run.validations or NOTHING
+    validation = validations.get(key)
+    verdict = validation.get("type") if validation else None
+    ruling = None
+    if validation and (verdict == "good" or verdict == "bad"):
+        has_rules = case.rules.get(key)
+        # Matching is the costly step, and most good verdicts have nothing that could contradict them.
+        needs_match = answers and (has_rules or verdict == "bad" or answers["bad"])
+        found = match(value, answers, attribute.type) if answers and needs_match else None
+        if found != verdict and (found == "good" or found == "bad"):
+            return OUT_OF_DATE
+        if has_rules and not isinstance(found, str):
+            ruling = _automatic(validation, "judge")
+        else:
+            ruling = EXPECTED if verdict == "good" else WRONG if found else MISMATCH
+    if verdict != "bad" and (type(value) is list or attribute.type == "array"):
+        for inner in (*run.feedback, *validations):
+            if is_inside(inner, key) and (item := _item_ruling(inner, run, "match")).verdict == "bad":
+                return item._replace(reason=f"its item {inner} is bad")
+    if ruling:
+        return ruling
+    if validation and verdict:
+        return Ruling("pending", None, _reasoning(validation, f"Tela's validation says {verdict}"), validation)
+    return EMPTY if is_empty(value) else UNREVIEWED
+
+
+def _item_ruling(key: str, run: Run, source: Source) -> Ruling:
+    if (feedback := run.feedback.get(key)) is not None:
+        return RATED_GOOD if feedback else RATED_BAD
+    validation = (run.validations or NOTHING).get(key) or {}
+    return _automatic(validation, source) if validation.get("type") in DECISIONS else UNREVIEWED
+
+
+def recorded_for_agent(attribute: Attribute, run: Run) -> Ruling:
+    """The verdict that Tela holds for an agent, whose automatic verdicts all come from its evaluator."""
+    key = attribute.key
+    whole = _item_ruling(key, run, "judge")
+    items = {
+        re.sub(r"\.(\d+)(?=\.|$)", r"[\1]", path): _item_ruling(path, run, "judge")
+        for path in sorted({*run.feedback, *(run.validations or ())})
+        if path != key and path.startswith(attribute.path[0]) and collapse(path) == key
+    }
+    for path, item in items.items():
+        if item.verdict == "bad" and (item.source == "manual" or whole.source != "manual"):
+            return item._replace(reason=f"its item {path} is bad")
+    if whole.verdict != "pending" or not items:
+        return whole
+    rulings = [items.get(path, UNREVIEWED) for path in _item_paths(run.output, attribute.path, "")]
+    if rulings and all(item.verdict == "good" for item in rulings):
+        return max(rulings, key=lambda item: item.source == "judge")
+    return UNREVIEWED._replace(reason="some of its items are not reviewed yet")
+
+
+def _item_paths(output: Json, path: Sequence[str], prefix: str) -> Iterator[str]:
+    if isinstance(output, list):
+        for index, item in enumerate(output):
+            yield from _item_paths(item, path, f"{prefix}[{index}]")
+    elif path:
+        child = output.get(path[0]) if isinstance(output, dict) else None
+        yield from _item_paths(child, path[1:], f"{prefix}.{path[0]}" if prefix else path[0])
+    else:
+        yield prefix
