@@ -1,0 +1,36 @@
+"""Data checked against a typed dict by pydantic, with errors that name the field and never quote the input."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from tela_cli.domain.errors import BadInput
+
+Shape = TypeVar("Shape")
+
+NO_UNKNOWN_KEYS = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def checked(shape: type[Shape], data: object, hint: str | None = None, strict: bool = False) -> Shape:
+    try:
+        result: Shape = _adapter(shape).validate_python(data, strict=strict or None)
+    except ValidationError as error:
+        raise BadInput(describe(error), hint) from None
+    return result
+
+
+def describe(error: ValidationError) -> str:
+    problems = error.errors(include_url=False, include_context=False, include_input=False)
+    problem = next((found for found in problems if found["type"] == "extra_forbidden"), problems[0])
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]).lstrip(".")
+    if problem["type"] == "missing":
+        return f"{field} is missing"
+    if problem["type"] == "extra_forbidden":
+        return f"{field} is not a known key"
+    complaint = problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    return f"{field or 'it'} {complaint.replace('a valid dictionary', 'an object')}"

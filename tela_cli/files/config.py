@@ -1,0 +1,128 @@
+"""`tela.toml`: which suite this is, and its release policy. It travels in git, so it holds no credential or URL."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from tela_cli.domain.cost import Price
+from tela_cli.domain.errors import BadInput
+from tela_cli.domain.model import NOTHING, Json
+from tela_cli.domain.policy import Acceptance, Policy, read_min_score
+from tela_cli.files.checking import checked
+from tela_cli.files.jsontext import dump, parse
+from tela_cli.files.text import blaming
+
+NAME = "tela.toml"
+
+_closed = with_config(ConfigDict(extra="forbid"))
+_Text = Annotated[str, Field(pattern=r"\S")]
+_Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+@_closed
+class _Accept(TypedDict):
+    case: _Text
+    attribute: _Text
+    value: NotRequired[Any]
+    value_json: NotRequired[str]
+    reason: _Text
+
+
+@_closed
+class _Readiness(TypedDict, total=False):
+    min_score: float
+    baseline: _Text
+    require_tags: list[_Text]
+    require_attributes: list[_Text]
+    accept: list[_Accept]
+
+
+@_closed
+class _Judge(TypedDict):
+    model: _Text
+
+
+@_closed
+class _Price(TypedDict):
+    input: _Amount
+    output: _Amount
+
+
+@_closed
+class _File(TypedDict, total=False):
+    canvas: _Text
+    agent: _Text
+    workspace: Literal["local"]
+    readiness: _Readiness
+    judge: _Judge
+    prices: dict[str, _Price]
+    metrics: dict[str, list[_Text]]
+
+
+class Config(NamedTuple):
+    path: Path | None = None
+    is_local: bool = False
+    canvas: str | None = None
+    agent: str | None = None
+    policy: Policy = Policy()
+    judge_model: str | None = None
+    prices: Mapping[str, Price] = NOTHING
+    metrics: Mapping[str, Sequence[str]] = NOTHING
+
+
+def find_config(start: Path) -> Config:
+    path = next((folder / NAME for folder in (start, *start.parents) if (folder / NAME).exists()), None)
+    return read_config(path) if path else Config()
+
+
+def read_toml(path: Path) -> dict[str, Json]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as error:
+        raise BadInput(f"cannot read it as TOML: {error}", "Fix it there, and save it in UTF-8.") from None
+
+
+def read_config(path: Path) -> Config:
+    with blaming(str(path)):
+        hint = "Check the spelling. Credentials and URLs come from the environment or `tela auth login`."
+        file = checked(_File, read_toml(path), hint, strict=True)
+        if len(suites := [key for key in ("canvas", "agent", "workspace") if key in file]) > 1:
+            raise BadInput(f"it sets both {suites[0]} and {suites[1]}", "Keep one.")
+        readiness = file.get("readiness", {})
+        policy = Policy(
+            read_min_score(repr(readiness["min_score"])) if "min_score" in readiness else None,
+            readiness.get("baseline"),
+            readiness.get("require_tags", ()),
+            readiness.get("require_attributes", ()),
+            [_acceptance(entry) for entry in readiness.get("accept", ())],
+        )
+    prices = {
+        model: Price(Decimal(repr(price["input"])), Decimal(repr(price["output"])))
+        for model, price in file.get("prices", {}).items()
+    }
+    judge = file["judge"]["model"] if "judge" in file else None
+    canvas, agent = file.get("canvas"), file.get("agent")
+    return Config(path, "workspace" in file, canvas, agent, policy, judge, prices, file.get("metrics", {}))
+
+
+def _acceptance(entry: _Accept) -> Acceptance:
+    if ("value" in entry) == ("value_json" in entry):
+        raise BadInput(f"the acceptance for {entry['case']!r} needs one of value and value_json", "Keep one.")
+    # Through JSON, so that a bare TOML date is the text that an output would hold.
+    value = parse(entry["value_json"] if "value_json" in entry else dump(entry["value"]))
+    return Acceptance(entry["case"], entry["attribute"], value, entry["reason"])
+
+
+def new_config(key: str, value: str) -> bytes:
+    import tomli_w
+
+    example = (
+        "\n# The release policy. Without one, every attribute must be reviewed and good.\n"
+        '# [readiness]\n# min_score = 0.95\n# baseline = "production"\n'
+    )
+    return (tomli_w.dumps({key: value}) + example).encode()
