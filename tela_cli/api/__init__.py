@@ -1,0 +1,1 @@
+"""The workspace protocols and their two implementations."""

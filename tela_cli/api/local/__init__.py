@@ -1,0 +1,1 @@
+"""The embedded workspace: case files for git, SQLite for runs."""

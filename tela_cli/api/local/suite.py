@@ -1,0 +1,79 @@
+"""Reading a local suite. Nothing here calls a model."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from tela_cli.api.local import sources
+from tela_cli.api.local.case_store import CaseStore
+from tela_cli.api.local.database import Database
+from tela_cli.api.local.judge_cache import JudgeCache
+from tela_cli.api.local.run_store import RunStore, inputs_of
+from tela_cli.api.local.version_store import VersionStore
+from tela_cli.domain.errors import Unsupported
+from tela_cli.domain.model import Case, LoggedRating, Results, Trace, Unpublished, Version
+from tela_cli.domain.names import find_version
+from tela_cli.domain.review import CaseReview
+from tela_cli.files.config import Config
+
+LATEST_TRACES = 5
+
+
+class LocalSuite:
+    """The stores of one workspace, and the read side on top of them."""
+
+    def __init__(self, root: Path, config: Config, database: Database) -> None:
+        self.root, self.config, self.database = root, config, database
+        self.id = str(root)
+        self.case_store = CaseStore(root, database)
+        self.version_store = VersionStore(root, database)
+        self.run_store = RunStore(database)
+
+    def resolve(self, names: Sequence[str]) -> list[Version | Unpublished]:
+        versions, environments = self.versions(), self.version_store.environments()
+        return [find_version(name, versions, environments) for name in names]
+
+    def versions(self) -> list[Version]:
+        return self.version_store.all()
+
+    def cases(self, tags: bool = False) -> list[Case]:
+        return [file.case for file in self.case_store.all()]
+
+    def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
+        return self.results_for(versions, self.cases() if case is None else [self.case_store.find(case).case])
+
+    def results_for(self, versions: Sequence[Version], cases: Sequence[Case]) -> list[Results]:
+        inputs = [inputs_of(case) for case in cases]
+        model = self.config.judge_model
+        judge = JudgeCache(self.database, model).look_up if model else None
+        found = []
+        for version in versions:
+            origin, rows = self.version_store.origin(version), self.run_store.rows(version, cases, inputs)
+            found.append(Results(version, rows, origin.url, judge, sources.changed(origin.sources, self.root)))
+        return found
+
+    def history(self, version: Version, case: Case) -> list[Results]:
+        commits = [other for other in reversed(self.versions()) if other.kind == "agent"]
+        return self.results_for(commits, [self.case_store.again(case).case]) if version.kind == "agent" else []
+
+    def metrics(self, version: Version) -> Mapping[str, Sequence[str]]:
+        return {**self.version_store.origin(version).metrics, **self.config.metrics} if version.kind == "agent" else {}
+
+    def rating_log(self, case: Case) -> list[LoggedRating]:
+        sql = "SELECT at, user, version, attribute, verdict FROM rating_log WHERE case_id = ? ORDER BY seq"
+        return [LoggedRating(*row) for row in self.database.query(sql, [case.id])]
+
+    def url(self, version: Version | None = None) -> str | None:
+        return self.version_store.origin(version).url if version else None
+
+    def trace(self, version: Version, case: CaseReview | None) -> Trace:
+        origin = self.version_store.origin(version)
+        if origin.kind in ("outputs", "pulled"):
+            hint = "Trace it on Tela, with --canvas or --agent." if origin.url else "`tela review` shows its outputs."
+            raise Unsupported(f"{version.label} was not run here, so what it was sent is not known", hint)
+        if case is None:
+            titles = {own.id: own.title for own in self.cases()}
+            latest = self.run_store.latest_exchanges(version, LATEST_TRACES)
+            runs = [{"case": titles.get(case_id, case_id), **exchange} for case_id, exchange in latest]
+            return Trace("exact", "The latest runs, exactly as sent and received.", runs)
+        exchange = self.run_store.exchange(version, case.case, case.run) if case.run else None
+        return Trace("exact", "Exactly what was sent and received." if exchange else "Nothing was sent.", exchange)

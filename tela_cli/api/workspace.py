@@ -1,0 +1,182 @@
+"""What a workspace offers. A part that it lacks is an `Unsupported`, which `need` raises."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar
+
+from tela_cli.domain.cost import MonthCost, Usage
+from tela_cli.domain.errors import Unsupported
+from tela_cli.domain.model import (
+    Case,
+    CaseDraft,
+    Comment,
+    Decision,
+    Json,
+    LoggedRating,
+    Results,
+    Rule,
+    Trace,
+    Unpublished,
+    Version,
+)
+from tela_cli.domain.review import CaseReview
+from tela_cli.domain.times import Window
+
+Part = TypeVar("Part")
+Progress: TypeAlias = Callable[[str, int, int], None]  # what is under way, how much is done, and of how much
+
+
+class CaseRatings(NamedTuple):
+    case: CaseReview
+    verdicts: Mapping[str, Decision | None]  # None clears
+
+
+class RunPlan(NamedTuple):
+    wait: bool
+    timeout: float | None
+    case_timeout: float
+    jobs: int
+    selected: Sequence[CaseReview] = ()
+    start: Sequence[CaseReview] = ()
+
+
+class Recipe(NamedTuple):
+    """How a local version gets its outputs: one of stored outputs, a command, or the version's own prompt."""
+
+    outputs: Sequence[tuple[Case, Json, str | None]] | None = None
+    command: str | None = None
+    directory: Path | None = None
+    sources: Sequence[Path] = ()
+
+
+class ImportCounts(NamedTuple):
+    added: int
+    updated: int
+    unchanged: int
+    new_inputs: int  # updated cases whose variables changed
+    mismatch_off: int  # cases in which a first rule takes over from the mismatch verdict
+
+
+class Reader(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    def resolve(self, names: Sequence[str]) -> list[Version | Unpublished]:
+        """Whole versions, schema included."""
+
+    def versions(self) -> list[Version]:
+        """Newest first. They may lack schema and model."""
+
+    def cases(self, tags: bool = False) -> list[Case]: ...
+
+    def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
+        """`case` narrows them to the one case of that name."""
+
+    def history(self, version: Version, case: Case) -> list[Results]:
+        """An agent's case on each commit, oldest first."""
+
+    def metrics(self, version: Version) -> Mapping[str, Sequence[str]]: ...
+
+    def rating_log(self, case: Case) -> list[LoggedRating]: ...
+
+    def url(self, version: Version | None = None) -> str | None: ...
+
+
+class Rater(Protocol):
+    def rate(self, version: Version, ratings: Sequence[CaseRatings], progress: Progress) -> None: ...
+
+    def check_can_rate(self, version: Version) -> None: ...
+
+
+class Runner(Protocol):
+    def check(self, version: Version, plan: RunPlan) -> str | None:
+        """Refuse a plan that cannot work, before anything is paid for. Gives the host that inputs will go to."""
+
+    def run(self, version: Version, plan: RunPlan, progress: Progress) -> bool:
+        """False when time ran out."""
+
+
+class Aborter(Protocol):
+    def in_progress(self, cases: Sequence[Case]) -> list[Case]: ...
+
+    def abort(self, cases: Sequence[Case], progress: Progress) -> None: ...
+
+
+class Meter(Protocol):
+    def usage(self, window: Window) -> Usage: ...
+
+    def usage_of(self, versions: Sequence[Version] | None, window: Window | None, now: datetime) -> list[Usage]:
+        """One for each version. None stands for those that ran in the window, or for all time."""
+
+    def month(self, now: datetime) -> MonthCost: ...
+
+
+class Tracer(Protocol):
+    def trace(self, version: Version, case: CaseReview | None) -> Trace: ...
+
+
+class Rules(Protocol):
+    def add_rule(self, cases: Sequence[Case], key: str, text: str, progress: Progress) -> None: ...
+
+    def remove_rules(self, rules: Sequence[tuple[Case, Rule]], key: str, progress: Progress) -> None: ...
+
+
+class Comments(Protocol):
+    def comments(self, version: Version, case: CaseReview) -> Sequence[Comment]: ...
+
+    def add_comments(self, version: Version, texts: Sequence[tuple[CaseReview, str]], progress: Progress) -> None: ...
+
+
+class Tags(Protocol):
+    def add_tag(self, cases: Sequence[Case], tag: str, progress: Progress) -> None: ...
+
+    def remove_tag(self, cases: Sequence[Case], tag: str, progress: Progress) -> None: ...
+
+
+class AnswerBank(Protocol):
+    def set_answer(self, case: Case, key: str, value: Json, decision: Decision | None) -> None: ...
+
+
+class Importer(Protocol):
+    def import_cases(self, drafts: Sequence[CaseDraft], dry_run: bool, progress: Progress) -> ImportCounts: ...
+
+
+class Tasks(Protocol):
+    def case_from_task(self, task_id: str, title: str) -> Case: ...
+
+
+class Author(Protocol):
+    def add_version(self, version: Version, recipe: Recipe, dry_run: bool) -> Version: ...
+
+    def recipe(self, version: Version) -> Recipe: ...
+
+
+class Publisher(Protocol):
+    def check_environment(self, environment: str) -> str:
+        """Gives its name as the workspace spells it."""
+
+    def publish(self, version: Version, environment: str) -> None: ...
+
+
+class Workspace(NamedTuple):
+    reader: Reader
+    rater: Rater
+    runner: Runner
+    meter: Meter
+    tracer: Tracer
+    aborter: Aborter | Unsupported
+    rules: Rules | Unsupported
+    comments: Comments | Unsupported
+    tags: Tags | Unsupported
+    answers: AnswerBank | Unsupported
+    importer: Importer | Unsupported
+    tasks: Tasks | Unsupported
+    author: Author | Unsupported
+    publisher: Publisher | Unsupported
+
+
+def need(part: Part | Unsupported) -> Part:
+    if isinstance(part, Unsupported):
+        raise part
+    return part
