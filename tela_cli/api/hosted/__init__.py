@@ -1,0 +1,1 @@
+"""Tela over HTTP."""

@@ -1,0 +1,191 @@
+"""Agents. Nearly every route and field here is assumed, so all of it is in this one module."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, Required
+
+from typing_extensions import TypedDict
+
+from tela_cli.api.hosted import translate, wire
+from tela_cli.api.hosted.canvas import Rows
+from tela_cli.api.hosted.canvas_writer import FEEDBACK, rate_confirmed
+from tela_cli.api.hosted.client import Client, Misshapen
+from tela_cli.api.hosted.running import start_and_wait
+from tela_cli.api.hosted.suites import suite_id
+from tela_cli.api.workspace import CaseRatings, Progress, RunPlan
+from tela_cli.domain.attributes import collapse
+from tela_cli.domain.errors import UnknownName, Unsupported, UsageError
+from tela_cli.domain.model import Case, LoggedRating, Results, Run, Trace, Unpublished, Version
+from tela_cli.domain.names import LATEST, PRODUCTION, case_finder, find_version, name_key
+from tela_cli.domain.review import CaseReview
+from tela_cli.threads import in_parallel
+
+_FULL_HASH = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_SHORT_HASH = 12
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+class AgentRun(wire.Judged, total=False):
+    commitHash: Required[wire.Id]
+    sessionId: Any
+    output: Any
+
+
+class AgentTest(wire.Case):
+    runs: list[AgentRun]
+
+
+class Metric(TypedDict):
+    name: str
+    paths: list[str]
+
+
+def _commit(commit: str) -> Version:
+    return Version(commit, commit[:_SHORT_HASH], kind="agent")
+
+
+def _run(test_id: str, row: AgentRun) -> Run:
+    """Tela gives an agent's run no id. Its time tells it from an earlier one on the same commit."""
+    created = row.get("createdAt")
+    run_id = f"{test_id}@{row['commitHash'][:_SHORT_HASH]}@{created.timestamp() if created else row.get('sessionId')}"
+    return translate.run(row, run_id, row.get("output"))._replace(trace_id=translate.text_detail(row, "sessionId"))
+
+
+class Agent:
+    def __init__(self, client: Client, name: str) -> None:
+        self.client = client
+        self._name = name
+        self._unused_listing: list[AgentTest] | None = None
+
+    @cached_property
+    def id(self) -> str:
+        return suite_id(self.client, "agent", self._name)
+
+    def _tests(self) -> list[AgentTest]:
+        """Resolving a prefix reads the tests, and the read that follows takes that listing once."""
+        tests, self._unused_listing = self._unused_listing, None
+        if tests is None:
+            tests = [row for row in self.client.rows("agent_tests", AgentTest, id=self.id) if not row.get("deletedAt")]
+        return tests
+
+    def resolve(self, names: Sequence[str]) -> list[Version | Unpublished]:
+        for name in names:
+            if name_key(name) in (LATEST, PRODUCTION):
+                raise Unsupported(f"Tela's API does not say which commit of an agent is {name}", "Give a commit hash.")
+        commits = {name: _commit(name.lower()) for name in names if _FULL_HASH.fullmatch(name.lower())}
+        if len(commits) < len(set(names)):
+            tests = self._tests()
+            known = _commits(_by_commit(tests))
+            try:
+                found = {name: find_version(name, known, {}) for name in names if name not in commits}
+            except UnknownName as error:
+                error.hint = "`tela version list` shows the commits that have run. A new one needs its full hash."
+                raise
+            commits.update((name, version) for name, version in found.items() if isinstance(version, Version))
+            self._unused_listing = tests
+        whole = dict(zip(commits, in_parallel(self._with_schema, list(commits.values())), strict=True))
+        return [whole[name] for name in names]
+
+    def _with_schema(self, version: Version) -> Version:
+        schema = self.client.get("agent_schema", dict[str, Any], {"commitHash": version.id}, id=self.id)
+        return version._replace(schema=schema)
+
+    def whole(self, version: Version) -> Version:
+        """Cost needs only the model, which no route gives for an agent."""
+        return version
+
+    def versions(self) -> list[Version]:
+        return _commits(self.all_runs())
+
+    def all_runs(self) -> dict[str, list[tuple[Case, Run]]]:
+        return _by_commit(self._tests())
+
+    def _case(self, test: AgentTest, tags: bool) -> Case:
+        case = translate.case(test)
+        if tags and case.tags is None:
+            raise Misshapen(self.client.describe("agent_tests"), "tags is missing, or has another shape")
+        return case
+
+    def cases(self, tags: bool = False) -> list[Case]:
+        return [self._case(test, tags) for test in self._tests()]
+
+    def _rows(self, tests: Sequence[AgentTest], commit: str, tags: bool = False) -> Rows:
+        return [
+            (
+                self._case(test, tags),
+                [
+                    _run(test["id"], run)
+                    for run in test["runs"]
+                    if run["commitHash"] == commit and not run.get("deletedAt")
+                ],
+            )
+            for test in tests
+        ]
+
+    def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
+        tests = self._tests()
+        if case is not None:
+            wanted = case_finder(map(translate.case, tests)).find(case).id
+            tests = [test for test in tests if test["id"] == wanted]
+        return [Results(version, self._rows(tests, version.id, tags), self.url()) for version in versions]
+
+    def history(self, version: Version, case: Case) -> list[Results]:
+        tests = [test for test in self._tests() if test["id"] == case.id]
+        commits = in_parallel(self._with_schema, _commits(_by_commit(tests))[::-1])
+        return [Results(commit, self._rows(tests, commit.id)) for commit in commits]
+
+    def metrics(self, version: Version) -> Mapping[str, Sequence[str]]:
+        rows = self.client.page("agent_metrics", Metric, id=self.id).rows
+        return {row["name"]: [collapse(path) for path in row["paths"]] for row in rows}
+
+    def rating_log(self, case: Case) -> list[LoggedRating]:
+        return []
+
+    def url(self, version: Version | None = None) -> str | None:
+        return self.client.link("agent", id=self.id)
+
+    def check_can_rate(self, version: Version) -> None:
+        """Any commit can be rated."""
+
+    def rate(self, version: Version, ratings: Sequence[CaseRatings], progress: Progress) -> None:
+        def send(rating: CaseRatings) -> None:
+            body = {"attributes": [{"path": key, "feedback": FEEDBACK[new]} for key, new in rating.verdicts.items()]}
+            self.client.call("agent_rate", body=body, id=self.id, test=rating.case.case.id, commit=version.id)
+
+        rate_confirmed(ratings, send, lambda _: self._rows(self._tests(), version.id), progress)
+
+    def check(self, version: Version, plan: RunPlan) -> str | None:
+        return None
+
+    def run(self, version: Version, plan: RunPlan, progress: Progress) -> bool:
+        def start(test_ids: list[str]) -> bool:
+            self.client.call("agent_run_all", body={"commitHash": version.id, "testIds": test_ids}, id=self.id)
+            return True
+
+        return start_and_wait(plan, start, lambda: self._rows(self._tests(), version.id), progress)
+
+    def trace(self, version: Version, case: CaseReview | None) -> Trace:
+        if case is None:
+            raise UsageError("an agent's trace is the session of one case", "Name the case.")
+        if not (session := case.run and case.run.trace_id):
+            return Trace("timeline", "This case has no session on this commit.", None, self.url())
+        timeline: Any = self.client.get("timeline", object, id=session)
+        return Trace("timeline", f"The timeline of session {session}, as Tela returns it.", timeline, self.url())
+
+
+def _by_commit(tests: Sequence[AgentTest]) -> dict[str, list[tuple[Case, Run]]]:
+    runs = defaultdict(list)
+    for test in tests:
+        case = translate.case(test)
+        for run in test["runs"]:
+            runs[run["commitHash"]].append((case, _run(test["id"], run)))
+    return runs
+
+
+def _commits(runs: Mapping[str, Sequence[tuple[Case, Run]]]) -> list[Version]:
+    """Newest first, by when each first ran."""
+    first_run = {commit: min(run.created_at or _LONG_AGO for _, run in pairs) for commit, pairs in runs.items()}
+    return [_commit(commit) for commit in sorted(first_run, key=first_run.__getitem__, reverse=True)]

@@ -1,0 +1,79 @@
+"""The hosted workspace, put together."""
+
+from contextlib import ExitStack, closing
+
+from tela_cli.api.hosted.access import find_access
+from tela_cli.api.hosted.agent import Agent
+from tela_cli.api.hosted.canvas import Canvas
+from tela_cli.api.hosted.canvas_cases import CanvasCases
+from tela_cli.api.hosted.canvas_runner import CanvasRunner
+from tela_cli.api.hosted.canvas_writer import CanvasWriter
+from tela_cli.api.hosted.client import Client
+from tela_cli.api.hosted.tracing import CanvasTracer
+from tela_cli.api.hosted.usage import HostedMeter
+from tela_cli.api.workspace import Workspace
+from tela_cli.domain.errors import Unsupported
+
+_ANSWERS = Unsupported(
+    "Tela's API has no documented way to write answers",
+    "Rate a result with `tela rate`, or use the Examples tab under Validations in the app.",
+)
+_VERSIONS = Unsupported(
+    "versions of a hosted suite are made in the app", "To experiment on a local copy, use `tela pull DIR`."
+)
+
+
+def open_client(profile: str | None, resources: ExitStack) -> Client:
+    return resources.enter_context(closing(Client(find_access(profile))))
+
+
+def hosted_workspace(canvas: str | None, agent: str | None, profile: str | None, resources: ExitStack) -> Workspace:
+    client = open_client(profile, resources)
+    return (
+        _agent_workspace(Agent(client, agent))
+        if agent
+        else _canvas_workspace(Canvas(client, canvas or client.access.canvas_id))
+    )
+
+
+def _canvas_workspace(canvas: Canvas) -> Workspace:
+    writer, runner = CanvasWriter(canvas), CanvasRunner(canvas)
+    cases = CanvasCases(canvas, writer)
+    return Workspace(
+        reader=canvas,
+        rater=writer,
+        runner=runner,
+        meter=HostedMeter(canvas, "canvasId"),
+        tracer=CanvasTracer(canvas),
+        aborter=runner,
+        rules=writer,
+        comments=writer,
+        tags=writer,
+        answers=_ANSWERS,
+        importer=cases,
+        tasks=cases,
+        author=_VERSIONS,
+        publisher=runner,
+    )
+
+
+def _agent_workspace(agent: Agent) -> Workspace:
+    def no_route(what: str) -> Unsupported:
+        return Unsupported(f"Tela's API has no route to {what} for an agent", "Do it in the app.")
+
+    return Workspace(
+        reader=agent,
+        rater=agent,
+        runner=agent,
+        meter=HostedMeter(agent, "agentId"),
+        tracer=agent,
+        aborter=Unsupported("an agent's run cannot be aborted", "Wait for it to end; the app shows its progress."),
+        rules=Unsupported("an agent has no rules on attributes", "The app has rules for a whole agent result."),
+        comments=Unsupported("an agent's results take no comments", "The app has rules for a whole agent result."),
+        tags=no_route("change tags"),
+        answers=_ANSWERS,
+        importer=no_route("create tests"),
+        tasks=no_route("create tests"),
+        author=_VERSIONS,
+        publisher=no_route("publish a commit"),
+    )

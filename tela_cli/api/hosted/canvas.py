@@ -1,0 +1,115 @@
+"""Reading a canvas or a workflow. Only published routes are used."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from tela_cli.api.hosted import translate, wire
+from tela_cli.api.hosted.canvas_versions import CanvasVersions
+from tela_cli.api.hosted.client import Client, Rejected
+from tela_cli.domain import limits
+from tela_cli.domain.errors import UnknownName
+from tela_cli.domain.model import Case, LoggedRating, Results, Run, Unpublished, Version
+from tela_cli.domain.names import case_finder
+from tela_cli.threads import AT_ONCE, in_parallel
+
+Rows = list[tuple[Case, Sequence[Run]]]
+CaseRow = TypeVar("CaseRow", bound=wire.Case)
+
+
+class Canvas:
+    def __init__(self, client: Client, name: str | None) -> None:
+        self.client = client
+        self.names = CanvasVersions(client, name)
+
+    @property
+    def id(self) -> str:
+        return self.names.canvas_id
+
+    def resolve(self, names: Sequence[str]) -> list[Version | Unpublished]:
+        return self.names.resolve(names)
+
+    def versions(self) -> list[Version]:
+        return self.names.history()
+
+    def whole(self, version: Version) -> Version:
+        return self.names.whole(version)
+
+    def cases(self, tags: bool = False) -> list[Case]:
+        rows = self.client.rows("cases", wire.Case, {"promptId": self.id})
+        if not rows:
+            self.check_exists()
+        cases = [translate.case(row) for row in _live(rows)]
+        return self.with_tags(cases) if tags else cases
+
+    def check_exists(self) -> wire.Row:
+        """A mistyped id would otherwise look like an empty suite."""
+        try:
+            return self.client.get("canvas", wire.Row, id=self.id)
+        except Rejected as error:
+            if error.status not in (400, 404):
+                raise
+            raise UnknownName(f"no canvas has the id {self.id!r}", "`tela canvas list` shows them.") from None
+
+    def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
+        by_id = {version.id: version for version in versions}
+        rows_of = dict(zip(by_id, in_parallel(self.rows, list(by_id.values())), strict=True))
+        cases = {own.id: own for rows in rows_of.values() for own, _ in rows}
+        if case is not None:
+            cases = {(found := case_finder(cases.values()).find(case)).id: found}
+        if tags:
+            cases = {own.id: own for own in self.with_tags(list(cases.values()))}
+        if tags or case is not None:
+            rows_of = {
+                key: [(cases[own.id], runs) for own, runs in rows if own.id in cases] for key, rows in rows_of.items()
+            }
+        return [Results(version, rows_of[version.id], self.url(version)) for version in versions]
+
+    def rows(self, version: Version, only: Sequence[Case] | None = None) -> Rows:
+        """With `only`, a few cases are read by themselves, and more than that by one list call."""
+        if only is not None and len(only) <= AT_ONCE:
+            found = in_parallel(lambda case: self.client.get("case", wire.CaseWithRuns, id=case.id), only)
+        else:
+            query = {"promptId": self.id, "promptVersionIds": version.id, "includeGenerations": "true"}
+            found = self.client.rows("cases", wire.CaseWithRuns, query)
+        return [(case := translate.case(row), translate.runs_on(row, version.id, case)) for row in _live(found)]
+
+    def all_runs(self) -> dict[str, list[tuple[Case, Run]]]:
+        """Every run, superseded ones too, by version id."""
+        runs = defaultdict(list)
+        for row in self.client.rows("cases", wire.CaseWithRuns, {"promptId": self.id, "includeGenerations": "true"}):
+            case = translate.case(row)
+            for generation in row["generations"]:
+                if version_id := generation["promptVersionId"]:
+                    runs[version_id].append((case, translate.generation(generation, case)))
+        return runs
+
+    def with_tags(self, cases: Sequence[Case]) -> list[Case]:
+        def tagged(case: Case) -> Case:
+            return case._replace(tags=[tag["name"] for tag in self.tags_of(case)])
+
+        fetched = {case.id: case for case in in_parallel(tagged, [case for case in cases if case.tags is None])}
+        return [fetched.get(case.id, case) for case in cases]
+
+    def tags_of(self, case: Case) -> list[wire.Tag]:
+        return [tag for tag in self.client.rows("case_tags", wire.Tag, id=case.id) if not tag.get("deletedAt")]
+
+    def history(self, version: Version, case: Case) -> list[Results]:
+        return []
+
+    def metrics(self, version: Version) -> Mapping[str, Sequence[str]]:
+        return {}
+
+    def rating_log(self, case: Case) -> list[LoggedRating]:
+        return []
+
+    def url(self, version: Version | None = None) -> str | None:
+        if version:
+            return self.client.link(version.kind, id=self.id, version=version.id)
+        return self.client.link("canvas", id=self.id) if self.names.is_named else None
+
+
+def _live(rows: Sequence[CaseRow]) -> list[CaseRow]:
+    if len(rows) > limits.CASES:
+        raise limits.PastLimit(limits.SUITE)
+    return [row for row in rows if not row.get("deletedAt")]

@@ -1,0 +1,66 @@
+"""Running, aborting and publishing a canvas or a workflow."""
+
+from collections.abc import Sequence
+
+from tela_cli.api.hosted.canvas import Canvas
+from tela_cli.api.hosted.confirming import write_confirmed
+from tela_cli.api.hosted.running import start_and_wait
+from tela_cli.api.workspace import Progress, RunPlan
+from tela_cli.domain.errors import BadInput
+from tela_cli.domain.model import Case, Version
+from tela_cli.domain.names import PRODUCTION, name_key, unknown
+
+
+class CanvasRunner:
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self._client = canvas.client
+
+    def check(self, version: Version, plan: RunPlan) -> str | None:
+        if version.kind == "workflow" and version.draft and plan.start:
+            hint = "Save it as a version in the app, then run that."
+            raise BadInput(f"{version.label} is a draft workflow, which Tela cannot run", hint)
+        return None
+
+    def run(self, version: Version, plan: RunPlan, progress: Progress) -> bool:
+        def start(case_ids: list[str]) -> bool:
+            reply = self._client.call("run_all", body={"promptVersionId": version.id, "testCaseIds": case_ids})
+            return b'"executionId":""' not in reply.replace(b" ", b"")
+
+        return start_and_wait(plan, start, lambda: self._canvas.rows(version), progress)
+
+    def in_progress(self, cases: Sequence[Case]) -> list[Case]:
+        runs = self._canvas.all_runs().values()
+        running = {case.id for pairs in runs for case, run in pairs if run.state == "running"}
+        return [case for case in cases if case.id in running]
+
+    def abort(self, cases: Sequence[Case], progress: Progress) -> None:
+        def stopped(sent: Sequence[Case]) -> list[bool]:
+            running = {case.id for case in self.in_progress(sent)}
+            return [case.id not in running for case in sent]
+
+        def send(case: Case) -> None:
+            self._client.call("abort", id=case.id)
+
+        write_confirmed("Aborting", cases, send, stopped, lambda case: case.title, progress)
+
+    def check_environment(self, environment: str) -> str:
+        if name_key(environment) == PRODUCTION:
+            return PRODUCTION
+        names = self._canvas.names.environments()
+        if found := [name for name in names if name_key(name) == name_key(environment)]:
+            return environment if environment in found else found[0]
+        raise unknown("environment", environment, names, "Create it in the app first.")
+
+    def publish(self, version: Version, environment: str) -> None:
+        def send(_: object) -> None:
+            target = {"resourceType": "prompt", "resourceId": self._canvas.id, "envName": environment}
+            self._client.call("publish", body={**target, "versionId": version.id, "autoCreate": False})
+
+        def landed(_: object) -> list[bool]:
+            if environment != PRODUCTION:
+                return [self._canvas.names.environments().get(environment) == version.id]
+            [published] = self._canvas.resolve([PRODUCTION])
+            return [isinstance(published, Version) and published.id == version.id]
+
+        write_confirmed("Publishing", [version.label], send, landed, str, lambda *_: None)

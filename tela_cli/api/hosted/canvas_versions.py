@@ -1,0 +1,137 @@
+"""Which canvas this is, and which version a name means."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from tela_cli.api.hosted import translate, wire
+from tela_cli.api.hosted.client import Client, Rejected
+from tela_cli.api.hosted.suites import is_uuid, suite_id
+from tela_cli.domain.errors import BadInput, UnknownName, UsageError
+from tela_cli.domain.model import Json, Unpublished, Version
+from tela_cli.domain.names import LATEST, PRODUCTION, VERSION_NUMBER, find_version, name_key
+from tela_cli.threads import both, in_parallel
+
+HISTORY_PAGE = 100
+NO_SUITE_HINT = "Run `tela init` for a local suite, or `tela init --canvas NAME`; or pass --canvas or --agent."
+
+
+class CanvasVersions:
+    def __init__(self, client: Client, canvas: str | None) -> None:
+        self._client = client
+        self._name = canvas
+        self._id: str | None = None
+        self._naming = threading.Lock()
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self._id or self._name)
+
+    @property
+    def canvas_id(self) -> str:
+        with self._naming:
+            if self._id is None:
+                if self._name is None:
+                    raise UsageError("no suite is named", NO_SUITE_HINT)
+                self._id = suite_id(self._client, "canvas", self._name)
+            return self._id
+
+    def resolve(self, names: Sequence[str]) -> list[Version | Unpublished]:
+        """Each name is looked up once, so one that is given twice cannot mean two versions."""
+        found: dict[str, Version | Unpublished] = {}
+        waiting = list(dict.fromkeys(names))
+        if not self.is_named and not all(map(is_uuid, waiting)):
+            self._learn_canvas(waiting, found)
+        direct = [name for name in waiting if name not in found and (is_uuid(name) or _is_reserved(name))]
+        listed = [name for name in waiting if name not in found and name not in direct]
+        for group in both(lambda: self._resolve_direct(direct), lambda: self._resolve_listed(listed)):
+            found.update(group)
+        return [found[name] for name in names]
+
+    def _learn_canvas(self, names: Sequence[str], found: dict[str, Version | Unpublished]) -> None:
+        for name in sorted(names, key=is_uuid, reverse=True):
+            if is_uuid(name):
+                found[name] = self.by_id(name)
+            elif not _is_reserved(name) and not VERSION_NUMBER.fullmatch(name):
+                with suppress(UnknownName):
+                    found[name] = self.by_id(name)
+            if found:
+                return
+        raise UsageError(f"no suite is named, so {names[0]!r} means nothing yet", NO_SUITE_HINT)
+
+    def _resolve_direct(self, names: Sequence[str]) -> dict[str, Version | Unpublished]:
+        versions = in_parallel(lambda name: self.by_id(name) if is_uuid(name) else self._reserved(name), names)
+        return dict(zip(names, versions, strict=True))
+
+    def _resolve_listed(self, names: Sequence[str]) -> dict[str, Version | Unpublished]:
+        if not names:
+            return {}
+        numbers = [int(number[1]) for name in names if (number := VERSION_NUMBER.fullmatch(name))]
+        environments: dict[str, str | None] = {}
+        if len(numbers) == len(names):
+            history = self._history_down_to(min(numbers))
+        else:
+            history, environments = both(self.history, self.environments)
+        summaries = [find_version(name, history, environments) for name in names]
+        versions = in_parallel(lambda found: self.whole(found) if isinstance(found, Version) else found, summaries)
+        return dict(zip(names, versions, strict=True))
+
+    def _reserved(self, name: str) -> Version | Unpublished:
+        route = "latest" if name_key(name) == LATEST else "promoted"
+        try:
+            data: Json = self._client.get(route, dict[str, Any], id=self.canvas_id)
+        except Rejected as error:
+            if error.status != 404:
+                raise
+            if route == "promoted":
+                return Unpublished(PRODUCTION)
+            raise UnknownName(f"canvas {self.canvas_id} is not there, or has no version", NO_SUITE_HINT) from None
+        if data.get("configuration") and "isWorkflow" in data and "promptId" in data:
+            return self._own(self._client.understood(route, wire.Version, data))
+        return self.whole(translate.version_summary(self._client.understood(route, wire.VersionRow, data)))
+
+    def whole(self, summary: Version) -> Version:
+        version = self.by_id(summary.id)
+        number = summary.number if version.number is None else version.number
+        environments = tuple(dict.fromkeys(summary.environments + version.environments))
+        return version._replace(number=number, environments=environments)
+
+    def by_id(self, version_id: str) -> Version:
+        try:
+            return self._own(self._client.get("version", wire.Version, id=version_id))
+        except Rejected as error:
+            if error.status not in (400, 404):
+                raise
+            raise UnknownName(f"no version has the id {version_id!r}", "`tela version list` shows them.") from None
+
+    def _own(self, row: wire.Version) -> Version:
+        with self._naming:
+            if not self.is_named:
+                self._id = row["promptId"]
+        if row["promptId"] != self.canvas_id:
+            message = f"version {row['id']} belongs to the canvas {row['promptId']}, and this suite is {self.canvas_id}"
+            raise BadInput(message, "Use versions of one suite, and name it with --canvas.")
+        return translate.version(row)
+
+    def history(self) -> list[Version]:
+        return _summaries(self._client.rows("history", wire.VersionRow, {"promptId": self.canvas_id}, HISTORY_PAGE))
+
+    def _history_down_to(self, number: int) -> list[Version]:
+        """A number is unique, so the newest page is enough when it has it."""
+        query = {"promptId": self.canvas_id, "limit": str(HISTORY_PAGE), "offset": "0"}
+        newest = _summaries(self._client.page("history", wire.VersionRow, query).rows)
+        return newest if any(version.number == number for version in newest) else self.history()
+
+    def environments(self) -> dict[str, str | None]:
+        query = {"resourceType": "prompt", "resourceId": self.canvas_id}
+        rows = self._client.page("environments", wire.Environment, query).rows
+        return {row["name"]: row["currentVersion"]["id"] if row["currentVersion"] else None for row in rows}
+
+
+def _is_reserved(name: str) -> bool:
+    return name_key(name) in (LATEST, PRODUCTION)
+
+
+def _summaries(rows: Sequence[wire.VersionRow]) -> list[Version]:
+    return [translate.version_summary(row) for row in rows if not row.get("deletedAt")]

@@ -1,0 +1,109 @@
+"""What a canvas or a workflow sent to its model, as far as the API tells."""
+
+from collections.abc import Iterator, Sequence
+
+from tela_cli.api.hosted import wire
+from tela_cli.api.hosted.canvas import Canvas
+from tela_cli.api.hosted.client import Rejected
+from tela_cli.api.hosted.translate import detail, text_detail
+from tela_cli.domain.model import Json, Trace, Version
+from tela_cli.domain.prompts import fill
+from tela_cli.domain.review import CaseReview
+
+LATEST_RUNS = 5
+
+
+class CanvasTracer:
+    def __init__(self, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self._client = canvas.client
+
+    def trace(self, version: Version, case: CaseReview | None) -> Trace:
+        if version.kind == "workflow":
+            return self._steps(version, case) if case else self._workflow_runs(version)
+        return self._reconstruction(version, case) if case else self._completions(version)
+
+    def _reconstruction(self, version: Version, case: CaseReview) -> Trace:
+        generations = self._client.get("case", wire.CaseWithRuns, id=case.case.id)["generations"]
+        recorded = next((row.get("variables") for row in generations if case.run and row["id"] == case.run.id), None)
+        source = "the run's" if isinstance(recorded, dict) else "the case's current"
+        note = (
+            f"A reconstruction, from the version's message and {source} variables. Tela's API does not return"
+            " the prompt of a test run; the app shows the real one."
+        )
+        messages = fill(version.messages, recorded if isinstance(recorded, dict) else case.case.variables)
+        data = {"model": version.model, "messages": messages, "files": list(case.case.files)}
+        return Trace(
+            "reconstruction", note, {**data, "output": case.run and case.run.output}, self._canvas.url(version)
+        )
+
+    def _completions(self, version: Version) -> Trace:
+        rows = self._client.page("completions", wire.Loose, {"promptVersionId": version.id, "limit": LATEST_RUNS}).rows
+        runs = [
+            {
+                "status": _status(row.get("status")),
+                "model": detail(row, "metadata", "promptVersion", "modelConfigurations", "model"),
+                "sent": row.get("rawInput"),
+                "received": _without_cost(row.get("rawOutput")),
+            }
+            for row in rows
+        ]
+        note = "The latest completion runs. Only tasks and API calls create them; for a test run, name the case."
+        return Trace("completions", note, runs, self._canvas.url(version))
+
+    def _workflow_runs(self, version: Version) -> Trace:
+        rows = self._client.page("workflow_runs", wire.Loose, {"promptId": self._canvas.id, "limit": LATEST_RUNS}).rows
+        runs = [{"id": row.get("id"), "status": _status(row.get("status")), "at": row.get("createdAt")} for row in rows]
+        note = "The workflow's latest runs, on any version. Name a case to see its steps."
+        return Trace("steps", note, runs, self._canvas.url(version))
+
+    def _steps(self, version: Version, case: CaseReview) -> Trace:
+        url = self._canvas.url(version)
+        if not (run_id := case.run and case.run.trace_id):
+            return Trace("steps", "Tela names no workflow run for this case on this version.", None, url)
+        try:
+            steps = [
+                _step(node) for node in self._client.get("workflow_run", wire.WorkflowRun, id=run_id)["graph"]["nodes"]
+            ]
+        except Rejected as error:
+            error.hint = f"That metadata.executionId names the workflow's run is our assumption. See it at {url}"
+            raise
+        if failing := next(_failing(steps), None):
+            url = self._client.link("step", id=self._canvas.id, version=version.id, run=run_id, step=str(failing["id"]))
+        return Trace("steps", f"The steps of workflow run {run_id}.", steps, url)
+
+
+def _status(status: Json) -> Json:
+    """Tela's own word reads as "reviewed", and only means that it ran."""
+    return "finished" if status == "completed" else status
+
+
+def _step(node: Json) -> dict[str, Json]:
+    runs = detail(node, "runs")
+    inner = detail(node, "graph", "nodes") or detail(node, "nodes") or runs
+    step = {
+        "step": text_detail(node, "name") or text_detail(node, "title") or detail(node, "id"),
+        "id": detail(node, "id"),
+        "status": _status(detail(node, "status")),
+        "output": detail(node, "output"),
+        "error": detail(node, "error"),
+        "runs": [_step(run) for run in inner] if isinstance(inner, list) else None,
+    }
+    return {key: value for key, value in step.items() if value is not None}
+
+
+def _failing(steps: Sequence[dict[str, Json]]) -> Iterator[dict[str, Json]]:
+    for step in steps:
+        if "id" in step and (_failed(step) or any(map(_failed, step.get("runs", ())))):
+            yield step
+
+
+def _failed(step: dict[str, Json]) -> bool:
+    return bool(step.get("error")) or step.get("status") in ("failed", "error")
+
+
+def _without_cost(reply: Json) -> Json:
+    """What a run says that it cost is not what was billed."""
+    if not isinstance(reply, dict):
+        return reply
+    return {key: value for key, value in reply.items() if key not in ("usage", "creditsUsed")}

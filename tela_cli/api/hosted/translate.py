@@ -1,0 +1,121 @@
+"""From Tela's replies to the domain's types."""
+
+from collections.abc import Iterable
+
+from tela_cli.api.hosted import wire
+from tela_cli.domain.errors import BadInput
+from tela_cli.domain.model import INPUTS_CHANGED, NOTHING, Case, Comment, Json, Rule, Run, Suite, Version
+from tela_cli.domain.names import PRODUCTION
+from tela_cli.domain.times import in_utc
+from tela_cli.domain.values import as_text
+from tela_cli.files.jsontext import read_output
+
+_FAILURES = {"failed": "the run failed", "aborted": "the run was aborted", "timeout": "the run timed out"}
+
+
+def detail(data: Json, *path: str) -> Json:
+    """An optional detail, or None when it is missing or has another shape."""
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def text_detail(data: Json, *path: str) -> str | None:
+    found = detail(data, *path)
+    return found if isinstance(found, str) and found else None
+
+
+def _listed(data: Json) -> list[Json]:
+    return [item for item in data if not detail(item, "deletedAt")] if isinstance(data, list) else []
+
+
+def suites(rows: Iterable[wire.Row]) -> list[Suite]:
+    live = (row for row in rows if not row.get("deletedAt"))
+    return [Suite(row["id"], text_detail(row, "title") or text_detail(row, "name") or row["id"]) for row in live]
+
+
+def version_summary(row: wire.VersionRow) -> Version:
+    names = [name for item in _listed(row.get("environments")) if (name := text_detail(item, "name"))]
+    environments = tuple(dict.fromkeys([PRODUCTION] * (row.get("promoted") is True) + names))
+    title, draft = row.get("title") or "", bool(row.get("draft"))
+    return Version(row["id"], title, row.get("versionIndex"), draft=draft, environments=environments)
+
+
+def version(row: wire.Version) -> Version:
+    structured = row["configuration"].get("structuredOutput")
+    messages = [
+        {"role": text_detail(item, "role") or "user", "content": as_text(content)}
+        for item in _listed(row.get("messages")) or [row.get("message")]
+        if (content := item if isinstance(item, str) else detail(item, "content"))
+    ]
+    return version_summary(row)._replace(
+        kind="workflow" if row["isWorkflow"] else "canvas",
+        schema=structured.get("schema") if structured and structured["enabled"] else None,
+        model=None if row["isWorkflow"] else text_detail(row["configuration"], "model"),
+        messages=messages,
+    )
+
+
+def tag_names(tags: Json) -> list[str] | None:
+    """None when the row does not say, or says it in a shape that we do not know."""
+    names = [tag if isinstance(tag, str) else text_detail(tag, "name") for tag in _listed(tags)]
+    return [name for name in names if name] if isinstance(tags, list) and all(names) else None
+
+
+def case(row: wire.Case) -> Case:
+    stored = row.get("validationRules") or NOTHING
+    return Case(
+        row["id"],
+        row.get("title") or row["id"],
+        row.get("variables") or NOTHING,
+        tag_names(row.get("tags")),
+        row.get("answers") or NOTHING,
+        {key: [Rule(rule["id"], rule["description"]) for rule in rules] for key, rules in stored.items() if rules},
+        files=[text_detail(file, "name") or "a file" for file in _listed(row.get("files"))],
+    )
+
+
+def run(row: wire.Judged, run_id: str, content: Json) -> Run:
+    status, created = row["status"], row.get("createdAt")
+    started = Run(
+        run_id,
+        "finished",
+        created and in_utc(created),
+        feedback=row.get("attributeFeedback") or NOTHING,
+        validations=row.get("validations") or NOTHING,
+    )
+    if status in _FAILURES:
+        said = detail(row.get("error"), "message") or row.get("error")
+        return started._replace(state="failed", error=_FAILURES[status] + (f": {as_text(said)}" if said else ""))
+    if status != "completed":
+        return started._replace(state="running")
+    try:
+        return started._replace(output=read_output(content) if isinstance(content, str) else content)
+    except BadInput as error:
+        return started._replace(state="failed", error=f"the output is {error}")
+
+
+def generation(row: wire.Generation, of_case: Case) -> Run:
+    found = run(row, row["id"], row.get("content"))
+    if found.state == "finished" and _ran_on_other_inputs(row.get("variables"), of_case):
+        found = found._replace(state="unstarted", error=INPUTS_CHANGED)
+    if row.get("comments") or row.get("metadata"):
+        comments = [
+            Comment(as_text(detail(item, "id")), text, text_detail(item, "createdAt"))
+            for item in _listed(row.get("comments"))
+            if (text := text_detail(item, "content"))
+        ]
+        found = found._replace(comments=comments, trace_id=text_detail(row.get("metadata"), "executionId"))
+    return found
+
+
+def _ran_on_other_inputs(recorded: Json, now: Case) -> bool:
+    """Only variables that both have, and not in a case with files, whose recorded form is not published."""
+    if now.files or not isinstance(recorded, dict) or recorded == now.variables:
+        return False
+    return any(as_text(recorded[name]) != as_text(value) for name, value in now.variables.items() if name in recorded)
+
+
+def runs_on(row: wire.CaseWithRuns, version_id: str, of_case: Case) -> list[Run]:
+    own = (found for found in row["generations"] if found["promptVersionId"] == version_id)
+    return [generation(found, of_case) for found in own if not found.get("deletedAt")]

@@ -1,0 +1,147 @@
+"""The shapes of Tela's replies. A field that a result depends on is required and typed; any other is `Any`."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any, Literal, NotRequired, Required
+
+from pydantic import Field, StrictBool
+from typing_extensions import TypedDict
+
+Id = Annotated[str, Field(min_length=1)]
+_Values = Annotated[list[Any], Field(default_factory=list)]
+_Money = Annotated[Decimal, Field(allow_inf_nan=False)] | None
+
+
+class Row(TypedDict, total=False):
+    """A canvas, an agent, a project or a tag."""
+
+    id: Required[Id]
+    title: Any
+    name: Any
+    workspaceId: Any
+    deletedAt: Any
+
+
+class Tag(TypedDict):
+    id: Id
+    name: str
+    deletedAt: NotRequired[Any]
+
+
+class StructuredOutput(TypedDict):
+    enabled: StrictBool
+    schema: NotRequired[dict[str, Any] | None]
+
+
+class Configuration(TypedDict, total=False):
+    model: Any
+    structuredOutput: StructuredOutput | None
+
+
+class VersionRow(TypedDict, total=False):
+    id: Required[Id]
+    title: str | None
+    versionIndex: int | None
+    draft: bool | None
+    promoted: Any
+    environments: Any
+    deletedAt: Any
+
+
+class Version(VersionRow):
+    promptId: Id
+    isWorkflow: StrictBool | None
+    configuration: Configuration
+    message: NotRequired[Any]
+    messages: NotRequired[Any]
+
+
+class Environment(TypedDict):
+    name: str
+    currentVersion: Row | None
+
+
+class Validation(TypedDict, total=False):
+    type: str | None
+    reasoning: Any
+    confidence: Any
+    failedRules: Any
+
+
+class Judged(TypedDict, total=False):
+    """What a generation and an agent's run have in common."""
+
+    status: Required[str]
+    createdAt: datetime | None
+    attributeFeedback: dict[str, Literal[0, 1] | None] | None
+    validations: dict[str, Validation | None] | None
+    error: Any
+    deletedAt: Any
+
+
+class Generation(Judged, total=False):
+    id: Required[Id]
+    promptVersionId: Required[str | None]
+    content: Any
+    variables: Any
+    comments: Any
+    metadata: Any
+
+
+class Answers(TypedDict):
+    good: _Values
+    bad: _Values
+
+
+class Rule(TypedDict):
+    id: Id
+    description: str
+
+
+class Case(TypedDict, total=False):
+    id: Required[Id]
+    title: str | None
+    variables: dict[str, Any] | None
+    files: Any
+    answers: dict[str, Answers] | None
+    validationRules: dict[str, list[Rule]] | None
+    tags: Any
+    deletedAt: Any
+
+
+class CaseWithRuns(Case):
+    generations: list[Generation]
+
+
+class Event(TypedDict, total=False):
+    id: Required[Id]
+    model: Any
+    cost: _Money
+    effectiveCost: _Money
+    timestamp: datetime | None
+    agentSessionId: Any
+
+
+class Month(TypedDict):
+    month: str | int
+    cost: _Money
+    credits: NotRequired[_Money]
+
+
+class Loose(TypedDict, total=False):
+    """Rows that are only shown."""
+
+    id: Any
+    status: Any
+    createdAt: Any
+    rawInput: Any
+    rawOutput: Any
+    metadata: Any
+
+
+class Graph(TypedDict):
+    nodes: list[dict[str, Any]]
+
+
+class WorkflowRun(TypedDict):
+    graph: Graph
