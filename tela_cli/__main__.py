@@ -1,0 +1,3 @@
+from tela_cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""Steps that both workspaces share: read, let the domain decide, write."""

@@ -1,0 +1,1 @@
+"""One file for each subcommand: parse the options, call an action, hand the result to a renderer."""

@@ -1,0 +1,55 @@
+"""Key presses, one at a time. Typer's getchar would drop the keys that are typed while the screen is drawn."""
+
+import codecs
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import typer
+
+LEFT, RIGHT, ESCAPE = "\x1b[D", "\x1b[C", "\x1b"
+_KEY = re.compile(r"\x1b\[[0-9;]*.|\x1bO.|.", re.DOTALL)
+
+
+@contextmanager
+def key_presses() -> Iterator[Iterator[str]]:
+    if sys.platform == "win32":
+        yield iter(typer.getchar, "")
+    else:
+        import termios
+        import tty
+
+        terminal = sys.stdin.fileno()
+        before = termios.tcgetattr(terminal)
+        tty.setcbreak(terminal, termios.TCSANOW)
+        try:
+            yield _read(terminal)
+        finally:
+            with suppress(termios.error):
+                termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
+
+
+def _read(terminal: int) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
+    while data := os.read(terminal, 1024):
+        yield from _KEY.findall(decoder.decode(data))
+
+
+def read_line(prompt: str, keys: Iterator[str]) -> str:
+    """Escape gives nothing."""
+    typed = ""
+    typer.echo(prompt, nl=False)
+    for key in keys:
+        if key in ("\r", "\n"):
+            return typed.strip()
+        if key == ESCAPE:
+            break
+        if key in ("\x7f", "\b") and typed:
+            typed = typed[:-1]
+            typer.echo("\b \b", nl=False)
+        elif key.isprintable():
+            typed += key
+            typer.echo(key, nl=False)
+    return ""

@@ -1,0 +1,1 @@
+"""The files that `tela demo` copies into its folder."""

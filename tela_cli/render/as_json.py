@@ -1,0 +1,174 @@
+"""Reports as JSON. Shares run from 0 to 1, unknown is null, and money is a decimal string."""
+
+from collections import Counter
+from collections.abc import Mapping
+from decimal import Decimal
+
+from tela_cli.domain import figures
+from tela_cli.domain.comparison import Change, changed_steps
+from tela_cli.domain.cost import Cost, MonthCost, Total
+from tela_cli.domain.errors import TelaError
+from tela_cli.domain.model import Json, Trace
+from tela_cli.domain.reports import CaseDetail, CompareReport, GateReport, Listing, Outcome, Report, ReviewReport
+from tela_cli.domain.review import CaseReview, by_attribute
+from tela_cli.domain.sentences import plain
+from tela_cli.domain.times import iso
+from tela_cli.render.acceptance import accept_lines
+from tela_cli.render.text import money
+
+CHANGE_COLUMNS = ("case", "case_id", "attribute", "kind", "before", "after")
+
+
+def as_json(report: Report) -> dict[str, Json]:
+    match report:
+        case ReviewReport():
+            return _review(report)
+        case CompareReport():
+            return _comparison(report)
+        case GateReport():
+            return _gate(report)
+        case Cost():
+            return _cost(report)
+        case MonthCost():
+            return {**report._asdict(), "cost": _money(report.cost), "credits": _money(report.credits)}
+        case Trace():
+            return report._asdict()
+        case Listing():
+            return {report.name: report.rows, "url": report.url}
+        case Outcome():
+            return {"warnings": report.warnings, **report.data, "url": report.url}
+
+
+def error_json(error: TelaError) -> dict[str, Json]:
+    return {"error": {"kind": error.kind, "message": error.message, "hint": error.hint, **error.details}}
+
+
+def _named_figures(table: Mapping[str, figures.Figures], name: str) -> list[dict[str, Json]]:
+    return [{name: key, **figures.as_json(counts)} for key, counts in table.items()]
+
+
+def _case(case: CaseReview) -> dict[str, Json]:
+    return {
+        "id": case.case.id,
+        "title": case.case.title,
+        "status": case.status,
+        "reason": case.reason,
+        "run": case.run and case.run.id,
+        "attributes": [
+            {"key": key, "value": value, "verdict": ruling[0], "source": ruling[1], "reason": ruling[2]}
+            for (key, ruling), value in zip(case.rulings.items(), case.values.values(), strict=True)
+        ],
+    }
+
+
+def _case_in_detail(case: CaseReview, detail: CaseDetail) -> dict[str, Json]:
+    row = _case(case)
+    for attribute in row["attributes"]:
+        judgment = case.rulings[key := attribute["key"]].judgment or {}
+        attribute["answers"] = case.answers.get(key) or {"good": [], "bad": []}
+        attribute["rules"] = [rule._asdict() for rule in case.case.rules.get(key, ())]
+        attribute.update(confidence=judgment.get("confidence"), failed_rules=judgment.get("failedRules"))
+    return row | {
+        "variables": case.case.variables,
+        "files": case.case.files,
+        "comments": [comment._asdict() for comment in detail.comments],
+        "history": [{"version": version.identity, **_case(past)} for version, past in detail.history],
+        "ratings": [entry._asdict() for entry in detail.ratings],
+    }
+
+
+def _review(report: ReviewReport) -> dict[str, Json]:
+    review, detail = report.review, report.detail
+    return {
+        "version": review.version.identity,
+        "summary": figures.as_json(review.figures),
+        "part": review.part,
+        "statuses": Counter(case.status for case in review.cases),
+        "attributes": _named_figures(by_attribute(review), "key"),
+        "metrics": _named_figures(report.metrics, "name"),
+        "changed_sources": review.changed_sources,
+        "cases": [_case_in_detail(case, detail) if detail else _case(case) for case in review.cases],
+        "url": review.url,
+    }
+
+
+def change_row(change: Change) -> dict[str, Json]:
+    case = change.new.case
+    values = (case.title, case.id, change.attribute, change.kind, change.before, change.after)
+    return dict(zip(CHANGE_COLUMNS, values, strict=True))
+
+
+def _comparison(report: CompareReport) -> dict[str, Json]:
+    comparison = report.comparison
+    versions = []
+    for index, review in enumerate(comparison.reviews):
+        row: dict[str, Json] = {**review.version.identity, **figures.as_json(review.figures)}
+        row["no_result"] = sum(not case.has_result for case in review.cases)
+        row["attributes"] = _named_figures(by_attribute(review), "key")
+        row["metrics"] = _named_figures(report.metrics[index], "name") if report.metrics else []
+        if report.costs:
+            total, basis, _ = report.costs[index]
+            row["cost"] = {**_total(total), "basis": basis}
+        versions.append(row)
+    return {
+        "versions": versions,
+        "verdict": comparison.verdict,
+        "delta_points": None if comparison.delta_points is None else float(comparison.delta_points),
+        "reasons": [plain(reason) for reason in comparison.reasons],
+        "part": comparison.candidate.part,
+        "evidence": comparison.evidence and comparison.evidence._asdict(),
+        "changed_steps": changed_steps(comparison),
+        "changes": [change_row(change) for change in comparison.changes],
+        "url": comparison.candidate.url,
+    }
+
+
+def _gate(report: GateReport) -> dict[str, Json]:
+    gate = report.readiness
+    review, policy = gate.review, gate.policy
+    lines = accept_lines(gate.regressions, review)
+    promotion = {"environment": report.environment, "published": report.published} if report.environment else {}
+    return {
+        "ready": gate.ready,
+        **promotion,
+        "version": review.version.identity,
+        "blockers": [{"kind": own.kind, "count": own.number, "message": plain(own.message)} for own in gate.blockers],
+        "summary": figures.as_json(review.figures),
+        "judge_verdicts": review.judge_verdicts(),
+        "policy": {
+            "min_score": None if gate.min_score is None else float(gate.min_score),
+            "baseline": gate.baseline and gate.baseline.version.identity,
+            "require_tags": policy.require_tags,
+            "require_attributes": policy.require_attributes,
+            "accepted": [acceptance._asdict() for acceptance in gate.accepted],
+            "lapsed": [{**acceptance._asdict(), "why": why} for acceptance, why in gate.lapsed],
+            "text": "; ".join(map(plain, gate.terms)),
+        },
+        "regressions": [
+            {**change_row(change), "accept": "\n".join(own)}
+            for change, own in zip(gate.regressions, lines, strict=True)
+        ],
+        "url": review.url,
+    }
+
+
+def _money(amount: Decimal | None) -> str | None:
+    return None if amount is None else money(amount)
+
+
+def _total(total: Total) -> dict[str, Json]:
+    amounts = {"billed": _money(total.billed), "provider": _money(total.provider), "judge": _money(total.judge)}
+    return {"events": total.events, "complete": total.complete, **amounts, "gaps": total.gaps}
+
+
+def _cost(cost: Cost) -> dict[str, Json]:
+    return {
+        "start": iso(cost.window.start),
+        "end": iso(cost.window.end),
+        "basis": cost.basis,
+        **_total(cost.total),
+        "by": cost.by,
+        "groups": [{"key": group.key, **_total(group)} for group in cost.groups],
+        "notes": cost.notes,
+        "url": cost.url,
+    }

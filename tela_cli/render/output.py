@@ -1,0 +1,75 @@
+"""A report in the format that was asked for. Each renderer is imported only when it is used."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tela_cli.domain.errors import BadInput, TelaError
+from tela_cli.domain.reports import Outcome, Report
+from tela_cli.files.jsontext import dump
+from tela_cli.files.text import require_writable, write_atomically
+from tela_cli.render import streams
+from tela_cli.render.text import View
+
+FORMATS_BY_SUFFIX = {".json": "json", ".csv": "csv", ".md": "markdown", ".xml": "junit", ".html": "html"}
+
+
+def json_bytes(data: object) -> bytes:
+    return dump(data, indent=2, ascii_only=True) + b"\n"
+
+
+def rendered(report: Report, format_name: str, view: View) -> bytes:
+    if format_name == "json":
+        from tela_cli.render.as_json import as_json
+
+        return json_bytes(as_json(report))
+    if format_name == "csv":
+        from tela_cli.render.as_csv import as_csv
+
+        return as_csv(report)
+    if format_name == "markdown":
+        from tela_cli.render.markdown import as_markdown
+
+        return as_markdown(report, view).encode()
+    if format_name == "junit":
+        from tela_cli.render.junit import as_junit
+
+        return as_junit(report, view)
+    from tela_cli.render.html import as_html
+
+    return as_html(report)
+
+
+def check_report_paths(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if path.suffix.lower() not in FORMATS_BY_SUFFIX:
+            raise BadInput(f"no report format has the extension of {path}", f"Use {', '.join(FORMATS_BY_SUFFIX)}.")
+        require_writable(path)
+
+
+def emit(report: Report, format_name: str, view: View, paths: Sequence[Path] = ()) -> None:
+    """Files come first, so that a closed pipe cannot cost a report."""
+    write_atomically({path: rendered(report, FORMATS_BY_SUFFIX[path.suffix.lower()], view) for path in paths})
+    for warning in report.warnings if isinstance(report, Outcome) else ():
+        streams.tell(f"warning: {warning}")
+    if format_name == "table":
+        from tela_cli.render.terminal.pages import show
+
+        show(report, view)
+    else:
+        streams.write_bytes(rendered(report, format_name, view))
+
+
+def report_failure(error: TelaError, paths: Sequence[Path]) -> None:
+    """An earlier green report must not stand for a check that never ended. A CSV may hold someone's ratings."""
+    from tela_cli.render.as_json import error_json
+    from tela_cli.render.html import error_html
+    from tela_cli.render.junit import error_junit
+    from tela_cli.render.markdown import error_markdown
+
+    pages = {
+        ".json": json_bytes(error_json(error)),
+        ".md": error_markdown(error).encode(),
+        ".xml": error_junit(error),
+        ".html": error_html(error),
+    }
+    write_atomically({path: pages[suffix] for path in paths if (suffix := path.suffix.lower()) in pages})

@@ -1,0 +1,111 @@
+"""Users' text made safe to show, and the wording that several formats share."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from tela_cli.domain.comparison import CHANGE_KINDS, Change, Comparison
+from tela_cli.domain.cost import Total
+from tela_cli.domain.figures import Figures, percent
+from tela_cli.domain.model import Json, Version
+from tela_cli.domain.sentences import counted
+from tela_cli.domain.values import as_text
+
+_UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff"
+_IN_A_LINE = re.compile(f"[{_UNSAFE}\t\n]")
+_IN_A_BLOCK = re.compile(f"[{_UNSAFE}]")
+_SHORT = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_CHANGE_NOUNS = ("regression", "fix", "conflict")
+
+
+class View(NamedTuple):
+    """How much to show, and how to write a command that the user can type next."""
+
+    show_all: bool = False
+    show_values: bool = False
+    suite_options: Sequence[str] = ()
+    suite_is_named: bool = True
+
+    def command(self, *words: str | Version) -> str:
+        typed = [self._name(word) if isinstance(word, Version) else word for word in words]
+        return shlex.join(["tela", *typed, *self.suite_options])
+
+    def _name(self, version: Version) -> str:
+        return f"v{version.number}" if version.number is not None and self.suite_is_named else version.id
+
+
+def _escape(found: re.Match[str]) -> str:
+    return _SHORT.get(found[0]) or f"\\u{ord(found[0]):04x}"
+
+
+def clean(text: str) -> str:
+    """One line, with control and direction characters spelled out as in JSON and TOML."""
+    return text if text.isascii() and text.isprintable() else _IN_A_LINE.sub(_escape, text)
+
+
+def clean_block(text: str) -> str:
+    return _IN_A_BLOCK.sub(_escape, text)
+
+
+def shown(value: Json) -> str:
+    """Text that hides a space at either end is quoted."""
+    if value is None or value == "":
+        return "(empty)"
+    return f'"{value}"' if isinstance(value, str) and value != value.strip() else as_text(value)
+
+
+def shown_together(values: Sequence[Json]) -> list[str]:
+    """Where "1500" and 1500 meet, the text gets its quotes."""
+    texts = [shown(value) for value in values]
+    typed = {text for text, value in zip(texts, values, strict=True) if not isinstance(value, str)} - {"(empty)"}
+    return [
+        f'"{text}"' if text in typed and isinstance(value, str) else text
+        for text, value in zip(texts, values, strict=True)
+    ]
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def change_texts(change: Change) -> tuple[str, str, str]:
+    """The old value, the new one, and what is expected."""
+    old, new, *expected = shown_together([change.before, change.after, *change.new.expected(change.attribute)])
+    before, after = change.verdicts
+    absent = "(removed)" if before or change.kind == "removed" else "(none)"
+    return old if before else "(none)", new if after else absent, " or ".join(expected) or "-"
+
+
+def counts_line(figures: Figures) -> str:
+    low = ", low coverage" if figures.low_coverage else ""
+    return f"{percent(figures.score)} ({figures.good} good, {figures.bad} bad, {figures.pending} pending{low})"
+
+
+def changes_line(changes: Sequence[Change]) -> str:
+    counts = Counter(change.kind for change in changes)
+    parts = [
+        counted(counts[kind], kind) if kind in _CHANGE_NOUNS else f"{counts[kind]} {kind}"
+        for kind in CHANGE_KINDS
+        if counts[kind]
+    ]
+    return ", ".join(parts) or "none"
+
+
+def evidence_line(comparison: Comparison) -> str | None:
+    if not (evidence := comparison.evidence):
+        return None
+    if interval := evidence.interval_points:
+        low, high = (f"{end:+.1f}" if abs(end) >= 0.05 else f"{end:+.1g}" if end else "0" for end in interval)
+        return f"{evidence.sentence}; 95% interval {low} to {high} points"
+    return evidence.sentence
+
+
+def money(amount: Decimal | None) -> str:
+    return "unknown" if amount is None else f"{amount.normalize():f}"
+
+
+def total_money(total: Total, amount: Decimal | None) -> str:
+    return f"at least {money(amount)}" if total.gaps and amount is not None else money(amount)
