@@ -45,6 +45,9 @@ def review_by_keyboard(
     walk.leave_case()
     # Another Ctrl-C stops the wait, and what is left is saved.
     with suppress(KeyboardInterrupt):
+        with suppress(OSError):  # the terminal may have hung up
+            if walk.outbox.unsent:
+                streams.tell("Sending your decisions. Ctrl-C saves them to a file instead.")
         walk.outbox.wait()
     if commands := [out.view.command(*words) for words in walk.save_unsent()]:
         streams.tell("warning: some of your decisions were not sent. They are kept; send them with:")

@@ -1,5 +1,7 @@
 """Reports as CSV."""
 
+from collections.abc import Sequence
+
 from tela_cli.domain.cost import Cost
 from tela_cli.domain.reports import CompareReport, GateReport, Listing, Report, ReviewReport
 from tela_cli.domain.sentences import plain
@@ -33,7 +35,7 @@ def as_csv(report: Report) -> bytes:
 def _gate(report: GateReport) -> bytes:
     """The policy, each blocker, each acceptance used and each regression. Every row says whether it is ready."""
     gate = report.readiness
-    rows: list[list[object]] = [
+    rows: list[Sequence[object]] = [
         ["policy", None, "; ".join(map(plain, gate.terms)), None, None, None, None],
         *([own.kind, own.number, plain(own.message), None, None, None, None] for own in gate.blockers),
         *(["accepted", None, own.reason, own.case, own.attribute, None, own.value] for own in gate.accepted),

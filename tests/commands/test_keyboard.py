@@ -1,0 +1,161 @@
+"""`review -i`, through a real pseudo-terminal."""
+
+import re
+import shlex
+from contextlib import contextmanager
+
+import pytest
+
+from tests.support.cli import PROGRAM, blockers, configure, tela, verdicts
+from tests.support.model_standin import judgment
+from tests.support.suites import RIGHT, WRONG, case, until
+from tests.support.tela_standin import KEY
+
+pexpect = pytest.importorskip("pexpect")
+
+
+@contextmanager
+def terminal(*arguments, code=0):
+    child = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *arguments], encoding="utf-8", timeout=60, dimensions=(24, 80))
+    child.delaybeforesend = None
+    try:
+        yield child
+        child.expect(pexpect.EOF)
+        child.wait()
+    finally:
+        child.close(force=True)
+    assert child.exitstatus == code, child.before
+
+
+@pytest.fixture(autouse=True)
+def plain_terminal(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", "1")
+
+
+def screen(child):
+    child.expect("q quit")
+    return " ".join(re.sub(r"\x1b\[[0-9;?]*\w", "", child.before).split())
+
+
+@pytest.fixture
+def unrated(suite):
+    suite.add_cases(case("a", None), case("b", None))
+    suite.add_version("v1", {"a": RIGHT, "b": RIGHT})
+    return suite
+
+
+def test_from_all_pending_to_ready_with_keys_typed_ahead(unrated):
+    with terminal("review", "v1", "-i") as child:
+        assert "1 of 4 a on v1 text a vendor pending value Acme" in screen(child)
+        child.send("gggg")
+        child.expect("4 good, 0 bad; 0 still pending")
+    assert blockers("v1") == {}
+
+
+def test_back_skip_comment_rule_and_quit(unrated):
+    with terminal("review", "v1", "-i") as child:
+        screen(child)
+        child.send("gub" + "cwrong nmae\x7f\x7f\x7fame é\r" + "rMust be positive\r" + "s" + "g\x1b[D\x1b[Dg" + "q")
+    assert (verdicts("v1", "a"), verdicts("v1", "b")) == (
+        {"vendor": "bad", "total": "good"},
+        {"vendor": "good", "total": "pending"},
+    )
+    assert [own["text"] for own in tela("comment", "list", "v1", "--json").json["comments"]] == ["wrong name é"]
+    assert [(own["case"], own["attribute"]) for own in tela("rule", "list", "--json").json["rules"]] == [("a", "total")]
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "hang-up"])
+def test_an_interruption_loses_nothing(unrated, how):
+    with terminal("review", "v1", "-i", code=130) as child:
+        screen(child)
+        child.send("b")
+        screen(child)
+        child.sendintr() if how == "ctrl-c" else child.kill(1)
+    assert verdicts("v1", "a")["vendor"] == "bad"
+
+
+def test_ratings_are_sent_on_leaving_a_case_and_no_key_waits_for_them(server, hosted, monkeypatch):
+    monkeypatch.setenv("TELA_TIMEOUT", "100")
+    hosted.add_cases(case("a", None), case("b", None, files=[{"name": "scan.pdf"}]))
+    hosted.add_version("v1", {"a": RIGHT, "b": RIGHT})
+    server.inject("stall", "PATCH")
+    with terminal("review", "v1", "-i", code=130) as child:
+        screen(child)
+        child.send("bugg")
+        [write] = until(lambda: server.writes)
+        assert [item["feedback"] for item in write.body["feedbacks"]] == [1, 1]
+        child.send("b")
+        child.expect("4 of 4")
+        assert "file scan.pdf" in screen(child)
+        child.send("q")
+        child.expect("Sending")
+        child.sendintr()
+        child.expect(r"tela (rate .*jsonl)")
+        saved = child.match[1]
+    tela(*shlex.split(saved))
+    assert (verdicts("v1", "a"), verdicts("v1", "b")["vendor"]) == ({"vendor": "good", "total": "good"}, "bad")
+
+
+def test_a_failed_write_is_saved_with_the_commands_that_send_it(server, hosted):
+    hosted.add_cases(case("a", None))
+    hosted.add_version("v1", {"a": RIGHT})
+    fault = server.inject(403, "PATCH", times=99)
+    with terminal("review", "v1", "-i", code=4) as child:
+        screen(child)
+        child.send("cwhy\rrBe brief\rgb")
+    fault.times = 0
+    for command in re.findall(r"^  tela (.*)", child.before, re.MULTILINE):
+        tela(*shlex.split(command))
+    assert verdicts("v1", "a") == {"vendor": "good", "total": "bad"}
+    assert "rule Be brief" in tela("review", "v1", "a").words
+    assert "comment: why" in tela("review", "v1", "a").words
+
+
+def test_the_baseline_and_structured_values_are_shown(suite):
+    schema = {"properties": {"name": {}, "items": {"type": "array"}}}
+    suite.add_cases(case("a", None))
+    suite.add_version("v1", {"a": {"name": "Acme Paper", "items": []}}, schema)
+    suite.add_version("v2", {"a": {"name": "Acme Tools", "items": [{"sku": 1, "unit": "box"}]}}, schema)
+    with terminal("review", "v2", "-i", "--baseline", "v1") as child:
+        assert "was Acme Paper now Acme Tools" in screen(child)
+        child.send("s")
+        assert "value - sku: 1 unit: box" in screen(child)
+        child.send("q")
+
+
+def test_a_spot_check_walks_the_judges_verdicts_bad_ones_first(suite, server, model):
+    server.judge = lambda value, rules: "good" if value == "Acme" else "bad"
+    model.judge = lambda question: judgment(server.judge(question["value"], ()))
+    configure('[judge]\nmodel = "judge"')
+    suite.add_cases(*(case(title, {"total": 10}, rules={"vendor": ["Be legal"]}) for title in "ab"))
+    suite.add_version("v1", {"a": RIGHT, "b": WRONG})
+    tela("run", "v1")
+    with terminal("review", "v1", "-i", "--spot-check") as child:
+        first = screen(child)
+        child.send("gq")
+    assert "1 of 2 b on v1" in first
+    assert "judge it looks bad" in first
+    assert verdicts("v1", "b")["vendor"] == "good"
+
+
+def test_without_a_terminal_it_points_to_the_spreadsheet(unrated):
+    assert "--format csv" in tela("review", "v1", "-i", code=2).err
+
+
+@pytest.mark.parametrize(("answer", "code", "left"), [("y", 0, 2), ("n", 2, 4)])
+def test_a_bulk_write_asks_first(unrated, answer, code, left):
+    with terminal("rate", "v1", "a", "--pending", "good", code=code) as child:
+        child.expect_exact("[y/N]")
+        child.sendline(answer)
+    assert blockers("v1") == {"pending": left}
+
+
+def test_login_hides_the_key(server, monkeypatch):
+    monkeypatch.delenv("TELA_API_KEY")
+    with terminal("auth", "login") as child:
+        child.expect("API key")
+        child.waitnoecho()
+        child.sendline(KEY)
+    assert "Logged in" in child.before
+    assert KEY not in child.before

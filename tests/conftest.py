@@ -1,0 +1,69 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.model_standin import Model  # noqa: E402
+from tests.support.suites import HostedSuite, LocalSuite  # noqa: E402
+from tests.support.tela_standin import KEY, Tela  # noqa: E402
+
+_STEERING = (
+    "TELA_",
+    "OPENAI_",
+    "SSL_CERT_",
+    "GIT_",
+    "NO_COLOR",
+    "FORCE_COLOR",
+    "TTY_",
+    "COLUMNS",
+    "LINES",
+    "PYTHONUNBUFFERED",
+)
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(tmp_path, monkeypatch):
+    """No test sees the developer's keys, proxies or profiles. Without a key, none can reach the live service."""
+    for name in list(os.environ):
+        if name.startswith(_STEERING) or name.upper().endswith("_PROXY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("TELA_CONFIG_DIR", str(tmp_path / "config"))
+    monkeypatch.setenv("TELA_TIMEOUT", "4")
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with Tela() as tela:
+        monkeypatch.setenv("TELA_BASE_URL", tela.url)
+        monkeypatch.setenv("TELA_API_KEY", KEY)
+        yield tela
+    assert tela.violations == []
+
+
+@pytest.fixture
+def model(monkeypatch):
+    with Model() as endpoint:
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{endpoint.url}/v1")
+        yield endpoint
+    assert endpoint.violations == []
+
+
+@pytest.fixture
+def local():
+    return LocalSuite()
+
+
+@pytest.fixture
+def hosted(server):
+    return HostedSuite(server)
+
+
+@pytest.fixture(params=["local", "hosted"])
+def suite(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,57 @@
+import pytest
+
+from tela_cli.domain.attributes import schema_attributes
+from tela_cli.domain.errors import BadInput
+
+
+def keys(schema, kind="canvas"):
+    return {attribute.key: attribute.type for attribute in schema_attributes(schema, kind)}
+
+
+def test_references_and_nullable_objects_are_followed():
+    place = {"type": "object", "properties": {"city": {"type": ["string", "null"]}}}
+    schema = {
+        "$defs": {"a/place": place},
+        "properties": {
+            "home": {"$ref": "#/$defs/a~1place"},
+            "work": {"anyOf": [{"$ref": "#/$defs/a~1place"}, {"type": "null"}]},
+            "both": {"allOf": [place, {"properties": {"zip": {"type": "integer"}}}]},
+            "either": {"anyOf": [place, {"type": "string"}]},
+            "free": {"type": "object"},
+        },
+    }
+    assert keys(schema) == {
+        **dict.fromkeys(("home.city", "work.city", "both.city"), "string"),
+        "both.zip": "number",
+        "either": None,
+        "free": "object",
+    }
+
+
+def test_a_recursive_reference_ends_in_a_leaf():
+    node = {"properties": {"name": {}, "next": {"$ref": "#/$defs/node"}}}
+    assert list(keys({"$defs": {"node": node}, "$ref": "#/$defs/node"})) == ["name", "next"]
+
+
+def test_only_an_agent_goes_inside_arrays():
+    schema = {
+        "properties": {"items": {"type": "array", "items": {"properties": {"name": {}}}}, "codes": {"type": "array"}}
+    }
+    assert list(keys(schema)) == ["items", "codes"]
+    assert list(keys(schema, "agent")) == ["items.name", "codes"]
+
+
+@pytest.mark.parametrize("schema", [None, {}, {"type": "array"}, {"type": "object", "properties": {}}])
+def test_no_properties_means_no_attributes(schema):
+    assert keys(schema) == {}
+
+
+def test_two_fields_with_one_key_are_refused():
+    with pytest.raises(BadInput, match="both named"):
+        keys({"properties": {"a.b": {}, "a": {"properties": {"b": {}}}}})
+
+
+def test_references_that_multiply_are_refused():
+    levels = {str(n): {"properties": {side: {"$ref": f"#/$defs/{n + 1}"} for side in "ab"}} for n in range(50)}
+    with pytest.raises(BadInput, match="10,000 attributes"):
+        keys({"$defs": levels, "$ref": "#/$defs/0"})

@@ -1,0 +1,136 @@
+"""Each request of each hosted command meets each fault in turn."""
+
+import json
+import shutil
+from collections import Counter
+from copy import deepcopy
+from functools import cache
+
+import httpx
+import pytest
+
+from tests.support.cli import tela, write_rows
+from tests.support.suites import RIGHT, WRONG, case, schema_of
+from tests.support.tela_standin import KEY
+from tests.support.tela_state import TelaState
+
+COMMIT = "a" * 40
+AGENT = ["--agent", "Buyer"]
+COMMANDS = [
+    ["review", "old", "--tag", "x"],
+    ["compare", "production", "v2", "--cost"],
+    ["readiness", "latest", "--baseline", "production"],
+    ["promote", "v1", "--env", "staging", "--yes"],
+    ["rate", "v2", "a", "--good", "total", "--comment", "hm"],
+    ["rate", "v2", "--from", "ratings.jsonl"],
+    ["rule", "add", "total", "Must be positive", "--all", "--yes"],
+    ["rule", "remove", "vendor", "Must be legal", "--case", "a"],
+    ["rule", "list"],
+    ["tag", "add", "new", "--case", "a"],
+    ["tag", "remove", "x", "--case", "a"],
+    ["tag", "list"],
+    ["comment", "list", "v1"],
+    ["example", "list"],
+    ["case", "list"],
+    ["case", "export"],
+    ["case", "import", "cases.jsonl"],
+    ["case", "from-task", "task-1"],
+    ["run", "v3", "--timeout", "3"],
+    ["abort", "--case", "a"],
+    ["cost"],
+    ["cost", "--month"],
+    ["trace", "v1", "a"],
+    ["trace", "v1"],
+    ["version", "list"],
+    ["version", "resolve", "staging"],
+    ["version", "export", "v1"],
+    ["canvas", "list"],
+    ["auth", "status"],
+    ["pull", "copy"],
+    ["review", "aaaa", "t", *AGENT],
+    ["rate", "aaaa", "t", "--good", "total", *AGENT],
+    ["run", "b" * 40, *AGENT],
+]
+FAULTS = {
+    "500": {"kind": 500},
+    "500 after applying": {"kind": 500, "applied": True},
+    "429": {"kind": 429, "headers": {"Retry-After": "0"}},
+    "reset": {"kind": "reset", "applied": True},
+    "cut": {"kind": "cut", "applied": True},
+    "stall": {"kind": "stall", "applied": True},
+    "wrong shape": {"kind": 200, "applied": True, "body": [{"id": {"not": "an id"}}, 7]},
+}
+TIMELY = ("start", "end", "at", "id", "rule", "run")
+
+
+@pytest.fixture
+def restore(server, hosted, monkeypatch):
+    monkeypatch.setattr(httpx, "create_ssl_context", cache(httpx.create_ssl_context))
+    hosted.add_cases(case("a", tags=["x"], rules={"vendor": ["Must be legal"]}))
+    server.environments[hosted.id]["production"] = hosted.add_version("old", {"a": RIGHT})
+    server.environments[hosted.id]["staging"] = hosted.add_version("broken", {"a": WRONG}, model="other")
+    server.outputs = {(hosted.add_version("unrun", {}), "a"): RIGHT, ("b" * 40, "t"): RIGHT}
+    server.add_generation(server.case("a"), hosted.add_version("stuck", {}, model="third"), status="running")
+    server.add_event(hosted.id, 1, 2)
+    server.tasks["task-1"] = {"canvas": hosted.id, "output": RIGHT}
+    agent = server.add_agent("Buyer", schema_of(total="number"))
+    agent["_tests"].append({"id": "t", "title": "t", "tags": [], "runs": []})
+    server.add_agent_run(agent["_tests"][0], COMMIT, RIGHT)
+    write_rows("ratings.jsonl", [{"case": "a", "attribute": "total", "verdict": "good"}])
+    write_rows("cases.jsonl", [{"title": "new", "tags": ["y"], "rules": {"total": ["Must be whole"]}}])
+    saved = {name: getattr(server, name) for name in vars(TelaState()) if not name.startswith("_")}
+
+    def restore():
+        shutil.rmtree("copy", ignore_errors=True)
+        with server.lock:
+            vars(server).update(deepcopy(saved), calls=[], faults=[])
+
+    return restore
+
+
+def answer(result):
+    """What the command said, without the times and new ids that differ from run to run."""
+    return result.code, json.loads(
+        result.raw, object_hook=lambda row: {key: row[key] for key in row if key not in TIMELY}
+    )
+
+
+def duplicates(server):
+    cases = [own for own in server.cases.values() if not own["deletedAt"]]
+    things = [
+        *(("case", own["title"]) for own in cases),
+        *(("tag", tag["name"]) for tag in server.tags.values()),
+        *(
+            (own["id"], rule["description"])
+            for own in cases
+            for rules in own["validationRules"].values()
+            for rule in rules
+        ),
+        *(
+            (own["id"], comment["content"])
+            for own in server.generations.values()
+            for comment in own.get("comments", ())
+        ),
+        *["paid run"] * server.paid_runs,
+    ]
+    return [thing for thing, number in Counter(things).items() if number > 1]
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
+def test_the_right_answer_or_a_clear_error(server, restore, monkeypatch, command):
+    restore()
+    right = tela(*command, "--json", code=None)
+    assert right.code in (0, 1, 3)
+    for position in range(len(server.calls)):
+        for name, fault in FAULTS.items():
+            restore()
+            monkeypatch.setenv("TELA_TIMEOUT", "0.25" if name == "stall" else "0.8")
+            server.inject(skip=position, **fault)
+            result = tela(*command, "--json", code=None)
+            context = f"{name} at request {position}: {result.err}"
+            if result.code == 5:
+                assert result.json["error"]["message"], context
+            else:
+                assert answer(result) == answer(right), context
+            assert duplicates(server) == [], context
+            assert KEY not in result.out + result.err

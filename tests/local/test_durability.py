@@ -1,0 +1,87 @@
+"""Nothing that was acknowledged is lost, and the workspace still opens."""
+
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import finish, spawn, tela, verdicts, write_rows
+from tests.support.suites import RIGHT, case, schema_of, until
+
+resource = pytest.importorskip("resource")
+
+# Writes without a pause, so that a kill at a random moment lands inside one.
+WRITER = """
+import sys
+from tela_cli.main import main
+for number in range(int(sys.argv[1]), 400):
+    assert main(["rate", "v1", f"case {number}", "--good", "total"]) == 0
+    assert main(["tag", "add", f"t{number}", "--tag", "few", "--yes"]) == 0
+    assert main(["version", "add", f"try {number}", "--from", "v1", "--outputs", "outputs.jsonl"]) == 0
+    print(f"acknowledged {number}", flush=True)
+"""
+
+
+def test_sigkill_at_random_moments(local):
+    local.add_cases(*(case(f"case {number}", None, tags=["few"] * (number < 10)) for number in range(400)))
+    local.add_version("v1", {f"case {number}": RIGHT for number in range(400)})
+    rng, acknowledged = random.Random(0), []
+    for attempt in range(8):
+        with (
+            open("writer.log", "wb") as log,
+            subprocess.Popen([sys.executable, "-c", WRITER, str(attempt * 50)], stdout=log) as process,
+        ):
+            until(lambda: b"acknowledged" in Path("writer.log").read_bytes())
+            time.sleep(rng.random() / 4)
+            process.kill()
+        acknowledged += [
+            line.split()[1] for line in Path("writer.log").read_text().splitlines() if line.startswith("acknowledged")
+        ]
+        tags = {row["name"]: row["cases"] for row in tela("tag", "list", "--json").json["tags"]}
+        for number in acknowledged:
+            assert (verdicts(f"try {number}", f"case {number}")["total"], tags[f"t{number}"]) == ("good", 10)
+        assert tela("review", "latest", "--json").json["summary"]["total"] == 800
+    tela("tag", "add", "last", "--case", "case 1")
+    assert not list(Path("cases").glob(".*"))
+
+
+def test_eight_writers_at_once(local):
+    keys = [f"field{number}" for number in range(8)]
+    local.add_cases(case("a", None))
+    local.add_version("v1", {"a": dict.fromkeys(keys, "x")}, schema_of(**dict.fromkeys(keys, "string")))
+    assert {finish(own).code for own in [spawn("rate", "v1", "a", "--good", key) for key in keys]} == {0}
+    assert verdicts("v1", "a") == dict.fromkeys(keys, "good")
+
+
+def test_eight_processes_open_a_fresh_clone_at_once(local):
+    adding = [
+        spawn("version", "add", f"try {number}", "--kind", "workflow", "--command", "true") for number in range(8)
+    ]
+    assert {finish(own).code for own in adding} == {0}
+    assert sorted(row["number"] for row in tela("version", "list", "--json").json["versions"]) == list(range(1, 9))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["case", "import", "big-cases.jsonl"],
+        ["version", "add", "v2", "--from", "v1", "--outputs", "big-outputs.jsonl"],
+        ["rate", "v1", "a", "--good", "vendor"],
+        ["review", "v1", "--report", "old.json"],
+    ],
+)
+def test_a_full_disk_changes_nothing(local, arguments):
+    big = "x" * 300_000
+    local.add_cases(case("a", None))
+    local.add_version("v1", {"a": {"vendor": big}})
+    write_rows("big-cases.jsonl", [case("a"), case("b", variables={"text": big})])
+    write_rows("big-outputs.jsonl", [{"case": "a", "output": {"vendor": big}}])
+    Path("old.json").write_text("old")
+    before = local.snapshot()
+    result = finish(spawn(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))))
+    assert result.code == 5
+    assert "free space" in result.err
+    assert (local.snapshot(), Path("old.json").read_text()) == (before, "old")
