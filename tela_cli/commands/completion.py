@@ -20,8 +20,12 @@ def completion(shell: Annotated[Literal["bash", "zsh", "fish", "powershell"], ty
       tela completion fish > ~/.config/fish/completions/tela.fish
       tela completion powershell >> $PROFILE
     """
-    streams.write_bytes(SCRIPTS[shell]([_node(path, command) for path, command in walk("tela", build_app())]).encode())
+    streams.write_bytes(script(shell).encode())
     return 0
+
+
+def script(shell: str) -> str:
+    return SCRIPTS[shell]([_node(path, command) for path, command in walk("tela", build_app())])
 
 
 def walk(path: str, command: Any) -> Iterator[tuple[str, Any]]:

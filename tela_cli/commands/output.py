@@ -51,6 +51,8 @@ class Output(Bundle):
         if isinstance(self._context.obj, Session):
             self._context.obj.progress.stop()
         emit(report, self.format, self.view, self.reports)
+        # The cycle keeps the report until the process ends: freeing a large one takes a tenth of the command's time.
+        self._shown = (self, report)
         return exit_code(report)
 
 

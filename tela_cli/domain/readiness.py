@@ -71,8 +71,8 @@ def gate(candidate: Review, policy: Policy, baseline: Review | None = None) -> R
         text = f"the score is {percent(score, min_score)}, under the minimum of {percent(min_score, min_score)}"
         blockers.append(Blocker("score", bad, (f"{text}: {bad} attribute(s) are bad",)))
     if baseline and regressions:
-        worst = [key for key, _ in Counter(change.attribute for change in regressions).most_common()]
-        message = (f"{len(regressions)} regression(s) since ", Name(baseline.version.label), ", in ", *some_of(worst))
+        worst = [f"{key} ({number})" for key, number in Counter(own.attribute for own in regressions).most_common()]
+        message = (f"{len(regressions)} regression(s) since ", Name(baseline.version.label), ": ", *some_of(worst))
         blockers.append(Blocker("regression", len(regressions), message))
     if changed := candidate.changed_sources:
         message = (f"{len(changed)} source file(s) changed since this version was added: ", *some_of(changed))

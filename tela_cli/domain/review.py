@@ -73,11 +73,11 @@ def newest(runs: Sequence[Run], case: Case) -> Run | None:
 
 def review(results: Results) -> Review:
     schema = schema_attributes(results.version.schema, results.version.kind)
-    keys = dict.fromkeys(attribute.key for attribute in schema)
-    cases = [_review_case(case, newest(runs, case), schema, keys.keys(), results) for case, runs in results.rows]
+    keys = {attribute.key for attribute in schema}
+    cases = [_review_case(case, newest(runs, case), schema, keys, results) for case, runs in results.rows]
     cases.sort(key=lambda reviewed: title_order(reviewed.case))
     total = figures.add_up(case.figures for case in cases)
-    return Review(results.version, cases, total, list(keys), results.url, results.changed_sources)
+    return Review(results.version, cases, total, [own.key for own in schema], results.url, results.changed_sources)
 
 
 def title_order(case: Case) -> tuple[str, str]:
@@ -86,7 +86,7 @@ def title_order(case: Case) -> tuple[str, str]:
 
 
 def _review_case(
-    case: Case, run: Run | None, attributes: Sequence[Attribute], keys: Collection[str], results: Results
+    case: Case, run: Run | None, attributes: Sequence[Attribute], keys: set[str], results: Results
 ) -> CaseReview:
     if run is None or run.state == "unstarted":
         return CaseReview(case, run, "not_run", run and run.error)
@@ -102,17 +102,19 @@ def _review_case(
     if not attributes:
         return CaseReview(case, run, "unreviewable", "there is no structured output, so no attribute to judge")
 
-    answers = case.answers if all(map(keys.__contains__, case.answers)) else align(case.answers, attributes)
-    values, rulings = {}, {}
+    answers = case.answers if case.answers.keys() <= keys else align(case.answers, attributes)
+    values, rulings, is_object = {}, {}, type(output) is dict
+    # Any other key that has a verdict may be an item of a list.
+    inner_keys = sorted({*run.feedback, *(run.validations or ())} - keys)
     for attribute in attributes:
         key, path, _, collapsed = attribute
-        values[key] = value = value_at(output, path, collapsed)
+        values[key] = value = output.get(key) if is_object and len(path) == 1 else value_at(output, path, collapsed)
         if run.validations is None:
             rulings[key] = derive(attribute, value, answers.get(key), case, results.judge)
         elif kind == "agent":
             rulings[key] = recorded_for_agent(attribute, run)
         else:
-            rulings[key] = recorded(attribute, value, answers.get(key), case, run)
+            rulings[key] = recorded(attribute, value, answers.get(key), case, run, inner_keys)
     counts = figures.of_case([ruling.verdict for ruling in rulings.values()])
     status: Status = (
         "reviewed" if not counts.pending else "partially_reviewed" if counts.good or counts.bad else "pending_review"

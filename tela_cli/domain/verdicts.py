@@ -76,35 +76,33 @@ def _reasoning(validation: Validation, default: str) -> str:
     return reasoning if reasoning and isinstance(reasoning, str) else default
 
 
-def recorded(attribute: Attribute, value: Json, answers: Answers | None, case: Case, run: Run) -> Ruling:
+def recorded(
+    attribute: Attribute, value: Json, answers: Answers | None, case: Case, run: Run, inner_keys: Sequence[str]
+) -> Ruling:
     """The verdict that Tela holds for a canvas or a workflow."""
     key = attribute.key
-    if (feedback := run.feedback.get(key)) is not None:
+    if run.feedback and (feedback := run.feedback.get(key)) is not None:
         return RATED_GOOD if feedback else RATED_BAD
-    validations = run.validations or NOTHING
-    validation = validations.get(key)
+    validation = run.validations.get(key) if run.validations else None
     verdict = validation.get("type") if validation else None
-    ruling = None
-    if validation and (verdict == "good" or verdict == "bad"):
-        has_rules = case.rules.get(key)
-        # Matching is the costly step, and most good verdicts have nothing that could contradict them.
-        needs_match = answers and (has_rules or verdict == "bad" or answers["bad"])
-        found = match(value, answers, attribute.type) if answers and needs_match else None
-        if found != verdict and (found == "good" or found == "bad"):
-            return OUT_OF_DATE
-        if has_rules and not isinstance(found, str):
-            ruling = _automatic(validation, "judge")
-        else:
-            ruling = EXPECTED if verdict == "good" else WRONG if found else MISMATCH
-    if verdict != "bad" and (type(value) is list or attribute.type == "array"):
-        for inner in (*run.feedback, *validations):
+    if inner_keys and verdict != "bad" and (type(value) is list or attribute.type == "array"):
+        for inner in inner_keys:
             if is_inside(inner, key) and (item := _item_ruling(inner, run, "match")).verdict == "bad":
                 return item._replace(reason=f"its item {inner} is bad")
-    if ruling:
-        return ruling
-    if validation and verdict:
+    has_rules = key in case.rules
+    # Matching is the costly step, and most good verdicts have nothing that could contradict them.
+    if verdict == "good" and not has_rules and not (answers and answers["bad"]):
+        return EXPECTED
+    if not validation or not verdict:
+        return EMPTY if is_empty(value) else UNREVIEWED
+    if verdict not in DECISIONS:
         return Ruling("pending", None, _reasoning(validation, f"Tela's validation says {verdict}"), validation)
-    return EMPTY if is_empty(value) else UNREVIEWED
+    found = match(value, answers, attribute.type) if answers else None
+    if found != verdict and found in DECISIONS:
+        return OUT_OF_DATE
+    if has_rules and not isinstance(found, str):
+        return _automatic(validation, "judge")
+    return EXPECTED if verdict == "good" else WRONG if found else MISMATCH
 
 
 def _item_ruling(key: str, run: Run, source: Source) -> Ruling:

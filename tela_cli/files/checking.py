@@ -24,10 +24,24 @@ def checked(shape: type[Shape], data: object, hint: str | None = None, strict: b
     return result
 
 
-def describe(error: ValidationError) -> str:
+def checked_rows(shape: type[Shape], rows: object) -> list[Shape]:
+    """Each row is replaced by its checked copy at once, so a large list is never in memory twice."""
+    if not isinstance(rows, list):
+        raise BadInput("it should be a list")
+    validate = _adapter(shape).validator.validate_python
+    for index, row in enumerate(rows):
+        try:
+            rows[index] = validate(row)
+        except ValidationError as error:
+            raise BadInput(describe(error, f"[{index}]")) from None
+    return rows
+
+
+def describe(error: ValidationError, inside: str = "") -> str:
     problems = error.errors(include_url=False, include_context=False, include_input=False)
     problem = next((found for found in problems if found["type"] == "extra_forbidden"), problems[0])
-    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]).lstrip(".")
+    steps = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
+    field = f"{inside}{''.join(steps)}".lstrip(".")
     if problem["type"] == "missing":
         return f"{field} is missing"
     if problem["type"] == "extra_forbidden":

@@ -14,7 +14,7 @@ _FENCED = re.compile(r"^[ \t]*```[a-zA-Z]*\s*(.*?)\s*```[ \t]*$", re.DOTALL | re
 
 def parse(text: str | bytes) -> Json:
     try:
-        return from_json(text, allow_inf_nan=False)
+        return from_json(text, allow_inf_nan=False, cache_strings="keys")
     except ValueError as error:
         if "recursion limit" in str(error):
             raise limits.PastLimit(limits.NESTING) from None

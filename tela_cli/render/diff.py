@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 Pieces: TypeAlias = list[tuple[str, bool]]  # text, and whether it differs
 
-_WORDS = re.compile(r"\w+|\W")
+_WORDS = re.compile(r"\d+(?:[.,]\d+)+|\w+|\W")
 _LONGEST_ALIGNED = 2000
 
 

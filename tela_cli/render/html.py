@@ -111,6 +111,9 @@ def _page(
     groups: dict[str, list[tuple[CaseReview, Iterator[_Cell]]]] = {name: [] for name in _GROUPS}
     for case in candidate.cases:
         own = changes[case.case.id]
+        if case.case.id in regressed:
+            # Beside a regression, a change that moved no verdict is noise.
+            own = {key: change for key, change in own.items() if len(set(change.verdicts)) > 1}
         groups["regression" if case.case.id in regressed else _group(case, own)].append((case, _cells(case, keys, own)))
     context = {
         "subject": " → ".join(review.version.label for review in reviews),

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import blockers, tela, verdicts
+from tests.support.loopback import waves
 from tests.support.suites import RIGHT, SCHEMA, WRONG, case
 
 
@@ -12,16 +13,6 @@ def two(hosted):
     return hosted.add_version("vague", {"a": RIGHT, "b": WRONG}), hosted.add_version(
         "explicit", {"a": RIGHT, "b": RIGHT}
     )
-
-
-def round_trips(calls):
-    """The longest chain of calls that each began after the one before had ended."""
-    depth = []
-    for call in calls:
-        depth.append(
-            1 + max((own for own, other in zip(depth, calls, strict=False) if other.ended <= call.started), default=0)
-        )
-    return max(depth)
 
 
 def test_every_report_ends_with_the_link(hosted, two):
@@ -36,7 +27,7 @@ def test_every_report_ends_with_the_link(hosted, two):
 def test_independent_calls_go_out_together(server, two, names, most):
     server.latency = 0.3
     tela("compare", *(names or two))
-    assert round_trips(server.calls) <= most
+    assert len(waves(server.calls)) <= most
 
 
 def test_at_most_eight_calls_are_in_flight(server, hosted):

@@ -111,6 +111,15 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+def waves(calls):
+    """The calls by round trip: each goes one after the deepest call that had ended when it began."""
+    depths = []
+    for call in calls:
+        earlier = (depth for depth, other in zip(depths, calls, strict=False) if other.ended <= call.started)
+        depths.append(1 + max(earlier, default=-1))
+    return [[call for call, own in zip(calls, depths, strict=True) if own == depth] for depth in range(max(depths) + 1)]
+
+
 def encode(body):
     return body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
 

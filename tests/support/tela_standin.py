@@ -53,6 +53,7 @@ class Tela(Loopback, TelaState):
         self.usage_token = KEY
         self.lists_have_tags = False
         self.case_page = None  # set to page the list of cases, which Tela does not do today
+        self.event_page = None  # set for pages of an even size
         self.tamper = lambda call, body: body
 
     def answer(self, call):
@@ -258,7 +259,7 @@ class Tela(Loopback, TelaState):
         ]
         offset = int(call.query["offset"])
         # Pages are shorter than asked for, and not all equally so.
-        page = events[offset : offset + min(int(call.query["limit"]), 7 if offset % 2 else 9)]
+        page = events[offset : offset + min(int(call.query["limit"]), self.event_page or (7 if offset % 2 else 9))]
         return self.listing([public(event) for event in page], len(events))
 
     @route("GET /_services/usage/workspaces/{id}/current")

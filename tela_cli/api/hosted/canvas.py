@@ -54,14 +54,13 @@ class Canvas:
     def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
         by_id = {version.id: version for version in versions}
         rows_of = dict(zip(by_id, in_parallel(self.rows, list(by_id.values())), strict=True))
-        cases = {own.id: own for rows in rows_of.values() for own, _ in rows}
-        if case is not None:
-            cases = {(found := case_finder(cases.values()).find(case)).id: found}
-        if tags:
-            cases = {own.id: own for own in self.with_tags(list(cases.values()))}
         if tags or case is not None:
+            cases = list({own.id: own for rows in rows_of.values() for own, _ in rows}.values())
+            cases = cases if case is None else [case_finder(cases).find(case)]
+            kept = {own.id: own.tags for own in (self.with_tags(cases) if tags else cases)}
             rows_of = {
-                key: [(cases[own.id], runs) for own, runs in rows if own.id in cases] for key, rows in rows_of.items()
+                key: [(own._replace(tags=kept[own.id]), runs) for own, runs in rows if own.id in kept]
+                for key, rows in rows_of.items()
             }
         return [Results(version, rows_of[version.id], self.url(version)) for version in versions]
 

@@ -1,10 +1,10 @@
 """Calls by route name, with statuses turned into errors and replies checked against their shape."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
-from types import GenericAlias
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote
 
 from tela_cli.api.hosted.access import Access
@@ -12,7 +12,7 @@ from tela_cli.api.hosted.paging import Page, Row, gather
 from tela_cli.api.http import Http, Reply, Unanswered
 from tela_cli.domain.errors import AuthError, BadInput, ServiceError, TelaError, Unconfirmed
 from tela_cli.domain.model import NOTHING, Json
-from tela_cli.files.checking import checked
+from tela_cli.files.checking import checked, checked_rows
 from tela_cli.files.jsontext import parse
 from tela_cli.threads import AT_ONCE
 
@@ -77,8 +77,8 @@ class Client:
         if isinstance(data, dict) and "data" in data:
             meta, data = data.get("meta"), data["data"]
             total = meta.get("total") if isinstance(meta, dict) else None
-        list_shape: Any = GenericAlias(list, shape)
-        return Page(self.understood(name, list_shape, data), total if type(total) is int else None)
+        with self._understanding(name):
+            return Page(checked_rows(shape, data), total if type(total) is int else None)
 
     def pages(self, name: str, shape: type[Row], query: Query, size: int | None = None, **parts: str) -> Page[Row]:
         """Without `size`, the list is expected at once, and paged only if its total says that there is more."""
@@ -99,8 +99,13 @@ class Client:
         return rows
 
     def understood(self, name: str, shape: type[Shape], data: Json) -> Shape:
-        try:
+        with self._understanding(name):
             return checked(shape, data)
+
+    @contextmanager
+    def _understanding(self, name: str) -> Iterator[None]:
+        try:
+            yield
         except BadInput as error:
             raise Misshapen(self.describe(name), error.message) from None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tela_cli.api.hosted import wire
 from tela_cli.domain.errors import BadInput
-from tela_cli.domain.model import INPUTS_CHANGED, NOTHING, Case, Comment, Json, Rule, Run, Suite, Version
+from tela_cli.domain.model import INPUTS_CHANGED, NOTHING, Case, Comment, Json, Rule, Run, RunState, Suite, Version
 from tela_cli.domain.names import PRODUCTION
 from tela_cli.domain.times import in_utc
 from tela_cli.domain.values import as_text
@@ -58,8 +58,10 @@ def version(row: wire.Version) -> Version:
 
 def tag_names(tags: Json) -> list[str] | None:
     """None when the row does not say, or says it in a shape that we do not know."""
+    if not isinstance(tags, list):
+        return None
     names = [tag if isinstance(tag, str) else text_detail(tag, "name") for tag in _listed(tags)]
-    return [name for name in names if name] if isinstance(tags, list) and all(names) else None
+    return [name for name in names if name] if all(names) else None
 
 
 def case(row: wire.Case) -> Case:
@@ -77,22 +79,18 @@ def case(row: wire.Case) -> Case:
 
 def run(row: wire.Judged, run_id: str, content: Json) -> Run:
     status, created = row["status"], row.get("createdAt")
-    started = Run(
-        run_id,
-        "finished",
-        created and in_utc(created),
-        feedback=row.get("attributeFeedback") or NOTHING,
-        validations=row.get("validations") or NOTHING,
-    )
-    if status in _FAILURES:
+    state: RunState = "running"
+    output = error = None
+    if status == "completed":
+        try:
+            state, output = "finished", read_output(content) if isinstance(content, str) else content
+        except BadInput as past_limit:
+            state, error = "failed", f"the output is {past_limit}"
+    elif status in _FAILURES:
         said = detail(row.get("error"), "message") or row.get("error")
-        return started._replace(state="failed", error=_FAILURES[status] + (f": {as_text(said)}" if said else ""))
-    if status != "completed":
-        return started._replace(state="running")
-    try:
-        return started._replace(output=read_output(content) if isinstance(content, str) else content)
-    except BadInput as error:
-        return started._replace(state="failed", error=f"the output is {error}")
+        state, error = "failed", _FAILURES[status] + (f": {as_text(said)}" if said else "")
+    feedback, validations = row.get("attributeFeedback") or NOTHING, row.get("validations") or NOTHING
+    return Run(run_id, state, created and in_utc(created), output, error, feedback, validations)
 
 
 def generation(row: wire.Generation, of_case: Case) -> Run:

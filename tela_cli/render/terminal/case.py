@@ -1,22 +1,24 @@
 """One case in full: for `review VERSION CASE`, and a value at a time for `review -i`."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from tela_cli.domain.attributes import step_of
 from tela_cli.domain.figures import percent
-from tela_cli.domain.model import Rule
+from tela_cli.domain.model import Json, Rule
 from tela_cli.domain.reports import Card, CaseDetail, ReviewReport
 from tela_cli.domain.review import CaseReview
 from tela_cli.domain.values import as_text, same
-from tela_cli.render.diff import differing
+from tela_cli.render.diff import Pieces, differing
 from tela_cli.render.terminal.review import STATUS_STYLES, figures_table
-from tela_cli.render.terminal.screen import VERDICT_STYLES, Cell, Screen, Span
+from tela_cli.render.terminal.screen import VERDICT_STYLES, Cell, Screen
 from tela_cli.render.terminal.values import LABEL_WIDTH, labelled, outline
-from tela_cli.render.text import counts_line, shorten, shown_together
+from tela_cli.render.text import clean, counts_line, shorten, shown_together
 
 KEYS = "g good   b bad   s skip   u back   c comment   r rule   i inputs   q quit"
 _LOG_SHOWN = 5
-_DIFF_CHARACTERS = 600
+_DIFF_CHARACTERS = 240
 
 
 def show_case(screen: Screen, report: ReviewReport, detail: CaseDetail) -> None:
@@ -106,7 +108,8 @@ def show_card(screen: Screen, card: Card, status: str, whole_inputs: bool) -> No
         if len(name) > LABEL_WIDTH:
             screen.line((f"  {name}", "dim"))
         most = 5000 if whole_inputs else max(1, room // len(case.case.variables))
-        labelled(screen, name if len(name) <= LABEL_WIDTH else "", value, most_lines=most, how="i shows it all")
+        excerpt = _near(value, case.values[key], most)
+        labelled(screen, name if len(name) <= LABEL_WIDTH else "", excerpt, most_lines=most, how="i shows it all")
     for name in case.case.files:
         labelled(screen, "file", name)
     screen.gap()
@@ -121,6 +124,14 @@ def show_card(screen: Screen, card: Card, status: str, whole_inputs: bool) -> No
     if status:
         screen.prose(status, "yellow")
     screen.line((KEYS, "dim"))
+
+
+def _near(document: Json, value: Json, most_lines: int) -> Json:
+    """A long input is shown from just above the line that holds the value, which is what a reviewer looks for."""
+    needle = as_text(value).strip().casefold()[:20]
+    lines = document.split("\n") if isinstance(document, str) and needle else []
+    found = next((index for index, line in enumerate(lines) if needle in line.casefold()), 0)
+    return "\n".join(["…", *lines[found - (most_lines - 2) // 2 :]]) if found >= most_lines > 1 else document
 
 
 def _against_baseline(screen: Screen, card: Card) -> None:
@@ -140,6 +151,14 @@ def _against_baseline(screen: Screen, card: Card) -> None:
         for label, pieces, style in zip(
             ("was", "now"), differing(*texts), ("red strike", "green underline"), strict=True
         ):
-            room = _DIFF_CHARACTERS // len(pieces)
-            spans: list[Span] = [(shorten(text, max(room, 40)), style * differs) for text, differs in pieces]
-            screen.line((f"  {label:<{LABEL_WIDTH}} ", "dim"), *spans)
+            _highlighted(screen, label, pieces, style)
+
+
+def _highlighted(screen: Screen, label: str, pieces: Pieces, style: str) -> None:
+    room = max(screen.width - LABEL_WIDTH - 3, 20)
+    most = max(_DIFF_CHARACTERS // len(pieces), 40)
+    characters = [(own, style * differs) for text, differs in pieces for own in clean(shorten(text, most))]
+    for start in range(0, min(len(characters), 2 * _DIFF_CHARACTERS), room):
+        runs = groupby(characters[start : start + room], key=itemgetter(1))
+        spans = [("".join(map(itemgetter(0), run)), own) for own, run in runs]
+        screen.line((f"  {'' if start else label:<{LABEL_WIDTH}} ", "dim"), *spans)

@@ -45,8 +45,7 @@ def show_comparison(screen: Screen, report: CompareReport) -> None:
     listed = [change for change in comparison.changes if everything or change.kind in sections.ALARMING]
     shown = changes_table(screen, listed, CHANGES_SHOWN)
     if shown < len(comparison.changes):
-        hidden = f"and {changes_line(comparison.changes[shown:])} more" if shown else "the changes are not listed"
-        screen.prose(f"{hidden}; --all shows them", "dim")
+        screen.prose(f"not listed: {changes_line(comparison.changes[shown:])}; --all shows them", "dim")
     _next_step(screen, report)
     screen.link(comparison.candidate.url)
 

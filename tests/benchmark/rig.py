@@ -1,0 +1,132 @@
+"""Workspaces to measure in, and the stopwatch."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support.cli import write_json, write_rows
+from tests.support.loopback import encode, waves
+from tests.support.tela_standin import KEY, Tela
+
+TELA = str(Path(sys.executable).with_name("tela"))
+
+# A child's peak memory starts at its parent's, so a small process starts each command.
+STOPWATCH = """
+import os, subprocess, sys, time
+started = time.perf_counter()
+process = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
+_, status, usage = os.wait4(process.pid, 0)
+process.returncode = os.waitstatus_to_exitcode(status)
+megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024)
+print(time.perf_counter() - started, megabytes, process.returncode)
+"""
+
+
+class Time(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class QuickTela(Tela):
+    """Lists only the version asked for, and keeps encoded replies, so that the server's own time hardly counts."""
+
+    def __init__(self):
+        super().__init__()
+        self.encoded = {}
+
+    def answer(self, call):
+        if call.method != "GET":
+            self.encoded.clear()
+            return super().answer(call)
+        if (key := (call.path, str(call.query))) not in self.encoded:
+            status, body = super().answer(call)
+            if version := call.query.get("promptVersionIds"):
+                for row in body["data"] if isinstance(body, dict) else body:
+                    row["generations"] = [own for own in row["generations"] if own["promptVersionId"] == version]
+            self.encoded[key] = status, encode(body)
+        return self.encoded[key]
+
+
+class Rig:
+    def __init__(self, folder, data=None, **environment):
+        self.folder, self.data, self.server, self.ids = Path(folder), data, None, {}
+        kept = {key: value for key, value in os.environ.items() if not key.startswith(("TELA_", "OPENAI_", "PYTHON"))}
+        self.environment = (
+            kept | {"TELA_CONFIG_DIR": str(folder), "TELA_API_KEY": KEY, "TELA_TIMEOUT": "120"} | environment
+        )
+        self._serial = count()
+
+    def once(self, *command):
+        """`{n}` in a word becomes a new number each time, so that a write is never a repeat."""
+        serial = str(next(self._serial))
+        words = [sys.executable, "-S", "-c", STOPWATCH, *(str(word).replace("{n}", serial) for word in command)]
+        done = subprocess.run(words, cwd=self.folder, env=self.environment, capture_output=True, text=True, check=True)
+        seconds, megabytes, code = done.stdout.split()
+        assert code in "013", f"{command} exited {code}: {done.stderr}"
+        return Time(float(seconds), float(megabytes))
+
+    def tela(self, *arguments):
+        return self.once(TELA, *arguments)
+
+    def floor(self, at_once=8, grouped=None):
+        """A command that repeats the calls in the server's log, in the same round trips."""
+        plan = [
+            [[call.method, call.path, call.query, call.body] for call in wave]
+            for wave in grouped or waves(self.server.calls)
+        ]
+        (self.folder / "plan.json").write_text(json.dumps({"url": self.server.url, "at_once": at_once, "waves": plan}))
+        return lambda: self.once(sys.executable, Path(__file__).with_name("floor.py"), "plan.json")
+
+
+def medians(rounds, *jobs):
+    """The jobs take turns, so that a busy moment hits them alike."""
+    times = [[job() for job in jobs] for _ in range(rounds)]
+    return [Time(*map(statistics.median, zip(*own, strict=True))) for own in zip(*times, strict=True)]
+
+
+def write_files(folder, data):
+    write_json(folder / "schema.json", data.schema)
+    write_rows(folder / "cases.jsonl", data.cases)
+    for version, outputs in data.outputs.items():
+        write_rows(folder / f"{version}.jsonl", [{"case": title, "output": own} for title, own in outputs.items()])
+    for verdict in ("good", "clear"):
+        write_rows(
+            folder / f"{verdict}.jsonl",
+            [{"case": own["title"], "attribute": data.key, "verdict": verdict} for own in data.cases],
+        )
+
+
+@contextmanager
+def local_rig(data):
+    with tempfile.TemporaryDirectory() as folder:
+        rig = Rig(folder, data)
+        write_files(rig.folder, data)
+        rig.tela("init")
+        rig.first_import = rig.tela("case", "import", "cases.jsonl")
+        for version in data.outputs:
+            rig.tela("version", "add", version, "--schema", "schema.json", "--outputs", f"{version}.jsonl")
+        yield rig
+
+
+@contextmanager
+def hosted_rig(data, latency):
+    with tempfile.TemporaryDirectory() as folder, QuickTela() as server:
+        rig = Rig(folder, data, TELA_BASE_URL=server.url)
+        write_files(rig.folder, data)
+        rig.server, server.latency, canvas = server, latency, server.add_canvas()
+        rig.ids = {version: server.add_version(canvas, version, data.schema) for version in data.outputs}
+        for fields in data.cases:
+            case = server.add_case(canvas, **fields)
+            for version, outputs in data.outputs.items():
+                server.add_generation(case, rig.ids[version], outputs[case["title"]])
+            server.add_event(canvas, 0.001, 0.0015)
+        server.event_page = 100
+        (rig.folder / "tela.toml").write_text(f'canvas = "{canvas}"\n')
+        yield rig
