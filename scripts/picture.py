@@ -1,0 +1,27 @@
+"""Rewrites docs/compare.svg from the real output of `tela compare` on the demo suite."""
+
+import io
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+TELA = [sys.executable, "-m", "tela_cli"]
+
+with tempfile.TemporaryDirectory() as folder:
+    subprocess.run([*TELA, "demo", folder], check=True, capture_output=True)
+    colour = os.environ | {"FORCE_COLOR": "1", "TERM": "xterm-256color"}
+    output = subprocess.run(
+        [*TELA, "compare", "v1", "v2"], cwd=folder, env=colour, check=True, capture_output=True
+    ).stdout
+
+console = Console(record=True, width=94, file=io.StringIO())
+console.print(Text.from_ansi(output.decode().rstrip()))
+svg = console.export_svg(title="tela compare v1 v2", unique_id="tela")
+# Without Rich's web font, so that showing the picture fetches nothing.
+svg = svg[: svg.index("@font-face")] + svg[svg.index(".tela-matrix") :]
+(Path(__file__).parents[1] / "docs/compare.svg").write_text(svg, encoding="utf-8")

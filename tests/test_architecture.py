@@ -1,0 +1,74 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.cli import ROOT, tela
+
+PACKAGE = ROOT / "tela_cli"
+MAY_IMPORT = {
+    "domain": ("domain",),
+    "files": ("domain", "files", "threads"),
+    "render": ("domain", "files", "render", "redaction"),
+    "api/hosted": ("domain", "files", "api.hosted", "api.http", "api.workspace", "threads", "redaction"),
+    "api/local": ("domain", "files", "api.local", "api.http", "api.workspace", "threads", "redaction"),
+    "actions": ("domain", "files", "actions", "api.workspace", "api.factory", "threads"),
+    "commands": (
+        "domain",
+        "files",
+        "actions",
+        "commands",
+        "render",
+        "api.workspace",
+        "api.factory",
+        "main",
+        "__version__",
+    ),
+}
+# These set up an account or a workspace, and so cannot go through one.
+KNOW_THE_WORKSPACES = ("account.py", "pulling.py", "starting.py")
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_go_one_way(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        allowed = MAY_IMPORT[layer] + ("api",) * (path.name in KNOW_THE_WORKSPACES)
+        for name in imports(path):
+            if name.startswith("tela_cli."):
+                assert name.removeprefix("tela_cli.").startswith(allowed), f"{path.name} imports {name}"
+            elif layer == "domain":
+                assert name.partition(".")[0] in sys.stdlib_module_names, f"{path.name} imports {name}"
+
+
+def loaded_by(*commands):
+    code = f"import sys; from tela_cli.main import main; [main(own) for own in {commands!r}]; print(*sys.modules)"
+    return set(
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+        .stdout.splitlines()[-1]
+        .split()
+    )
+
+
+def test_help_loads_neither_httpx_nor_sqlite():
+    assert not {"httpx", "sqlite3"} & loaded_by(["--help"], ["review", "--help"], ["completion", "bash"])
+
+
+def test_reading_a_local_suite_loads_no_http_client(local):
+    local.add_version("v1", {})
+    assert "httpx" not in loaded_by(["review", "v1"], ["readiness", "v1"], ["cost"])
+
+
+def test_bad_usage_is_exit_2_with_a_suggestion_and_an_error_object():
+    result = tela("reveiw", "--json", code=2)
+    assert "'review'" in result.err
+    assert result.json["error"]["kind"] == "usage"
+    assert "tela rule --help" in tela("rule", code=2).err
