@@ -75,7 +75,10 @@ def _explained(error: BaseException, arguments: Sequence[str]) -> TelaError:
         return Interrupted("interrupted")
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
-        return UsageError(error.format_message(), f"See `{context.command_path if context else 'tela'} --help`.")
+        dashes = "Put -- before a value that starts with a dash. " * (getattr(error, "option_name", "--")[1:2] != "-")
+        return UsageError(
+            error.format_message(), f"{dashes}See `{context.command_path if context else 'tela'} --help`."
+        )
     if isinstance(error, OSError):
         return StorageError(
             f"{error.filename or 'a file'}: {error.strerror or error}", "Check free space and permissions."

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tela_cli.actions.consent import Consent, require_text
-from tela_cli.actions.reading import selected_cases
+from tela_cli.actions.reading import selected_cases, unused_answer_warnings
 from tela_cli.api.workspace import Workspace, need
 from tela_cli.domain.cells import DecimalMark
 from tela_cli.domain.model import NOTHING
@@ -41,7 +41,9 @@ def import_cases(
         f"{consent.verb('Imported', 'import')} {counted(len(drafts), 'case')}:"
         f" {counts.added} new, {counts.updated} updated, {counts.unchanged} unchanged."
     )
-    warnings = []
+    answered = [key for draft in drafts for key in (*draft.expected, *draft.answers)]
+    newest = workspace.reader.versions()[:1] if answered else []
+    warnings = [warning for version in newest for warning in unused_answer_warnings(answered, version)]
     if counts.new_inputs:
         warnings.append(f"the variables of {counted(counts.new_inputs, 'case')} changed, so each needs a new run")
     if counts.mismatch_off:

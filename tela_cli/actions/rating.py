@@ -49,7 +49,13 @@ class Batch:
         self._comments[case.case.id, text] = None
 
     def ratings(self) -> list[CaseRatings]:
-        return [CaseRatings(self._cases[case_id], verdicts) for case_id, verdicts in self._verdicts.items()]
+        """Without the clearing of what nobody rated."""
+        found = []
+        for case_id, verdicts in self._verdicts.items():
+            case = self._cases[case_id]
+            if due := {key: new for key, new in verdicts.items() if new or case.rulings[key].source == "manual"}:
+                found.append(CaseRatings(case, due))
+        return found
 
     def send(self, workspace: Workspace, consent: Consent, question: str | None = None) -> Outcome:
         version, ratings = self.review.version, self.ratings()
@@ -75,14 +81,13 @@ class Batch:
 
     def _message(self, consent: Consent, rated: Sequence[Mapping[str, str]], comments: int) -> str:
         label, sentences = self.review.version.label, []
-        if len(self._verdicts) == 1 and len(rated) <= _NAMED_IN_MESSAGE:
+        cases = len({row["case_id"] for row in rated})
+        if cases == 1 and len(rated) <= _NAMED_IN_MESSAGE:
             named = ", ".join(f"{row['attribute']} {row['verdict'].replace('clear', 'cleared')}" for row in rated)
             sentences.append(f"{consent.verb('Rated', 'rate')} {rated[0]['case']} on {label}: {named}.")
         elif rated:
-            cases = counted(len(self._verdicts), "case")
-            sentences.append(
-                f"{consent.verb('Rated', 'rate')} {counted(len(rated), 'attribute')} in {cases} on {label}."
-            )
+            what = f"{counted(len(rated), 'attribute')} in {counted(cases, 'case')}"
+            sentences.append(f"{consent.verb('Rated', 'rate')} {what} on {label}.")
         if comments:
             sentences.append(f"{consent.verb('Added', 'add')} {counted(comments, 'comment')}.")
         return " ".join(sentences) or "Nothing to change."

@@ -1,14 +1,16 @@
 """From names to reviews."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from tela_cli.api.workspace import Workspace
+from tela_cli.domain.answers import unused
 from tela_cli.domain.attributes import schema_attributes
 from tela_cli.domain.errors import BadInput, UnknownName
 from tela_cli.domain.model import Case, Unpublished, Version
 from tela_cli.domain.names import LATEST, PRODUCTION, Selection, find_attribute
 from tela_cli.domain.review import CaseReview, Review, attribute_keys, narrow, review, title_order
+from tela_cli.domain.sentences import plain, some_of
 
 _RECENT_VERSIONS = 20
 
@@ -68,6 +70,12 @@ def known_attribute(workspace: Workspace, name: str, cases: Sequence[Case]) -> s
         if versions and (keys or versions[0].kind != "workflow"):
             raise
         return name
+
+
+def unused_answer_warnings(keys: Iterable[str], version: Version) -> list[str]:
+    attributes = schema_attributes(version.schema, version.kind)
+    strays = unused(keys, attributes) if attributes else []
+    return [f"{version.label} has no attribute for the answers of {plain(some_of(strays))}"] if strays else []
 
 
 def _keys_of(workspace: Workspace, versions: Sequence[Version]) -> dict[str, None]:

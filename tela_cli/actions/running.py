@@ -20,19 +20,19 @@ def run_version(
     [before] = reviews_named(workspace, [name], tags=bool(selection.tags))
     version, chosen = before.version, selected(before, selection)
     start = [case for case in chosen if case.status != "running" and (again or not case.has_result)]
-    plan = settings._replace(selected=chosen, start=start)
-    host = workspace.runner.check(version, plan)
-    what = f"{counted(len(start), 'case')} on {version.label}{f', sending to {host}' if host else ''}"
-    if not consent.agrees(f"Run {what}, replacing their results?" if again and start else None):
-        return Outcome(f"Would run {what}.", {"version": version.identity, "started": len(start), "dry_run": True})
-    if start or host:
-        consent.tell(f"Running {what}." if start else f"Judging {version.label}, sending to {host}.")
+    plan = workspace.runner.check(version, settings._replace(selected=chosen, start=start))
+    host, started = plan.host, len(plan.start)
+    what = f"{counted(started, 'case')} on {version.label}{f', sending to {host}' if host else ''}"
+    if not consent.agrees(f"Run {what}, replacing their results?" if again and started else None):
+        return Outcome(f"Would run {what}.", {"version": version.identity, "started": started, "dry_run": True})
+    if started or host:
+        consent.tell(f"Running {what}." if started else f"Judging {version.label}, sending to {host}.")
     in_time = workspace.runner.run(version, plan, consent.progress)
 
     after = review(workspace.reader.results([version])[0])
     ids = {case.case.id for case in chosen}
     part = narrow(after, [case for case in after.cases if case.case.id in ids], "the selected cases")
-    return _outcome(part, after, len(start), plan.wait, in_time)
+    return _outcome(part, after, started, plan.wait, in_time)
 
 
 def _outcome(part: Review, whole: Review, started: int, waited: bool, in_time: bool) -> Outcome:
@@ -49,6 +49,11 @@ def _outcome(part: Review, whole: Review, started: int, waited: bool, in_time: b
     if whole.figures.total:
         total, (good, bad, pending, _) = whole.figures.total, whole.figures
         lines.append(f"{pending} of {counted(total, 'attribute')} still unreviewed; {good} good, {bad} bad.")
+    unjudged = [
+        case.rulings[key].reason for case in part.cases for key in case.having("pending") if key in case.case.rules
+    ]
+    if unjudged:
+        lines.append(f"{counted(len(unjudged), 'value')} with rules got no verdict, such as: {unjudged[0][:200]}")
     if unreviewable := whole.with_status("unreviewable"):
         lines.append(f"{counted(len(unreviewable), 'case')} ran with nothing to review, and stay unreviewed.")
 

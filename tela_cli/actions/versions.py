@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tela_cli.actions.consent import Consent, require_text
-from tela_cli.actions.reading import versions_named
+from tela_cli.actions.reading import unused_answer_warnings, versions_named
 from tela_cli.api.workspace import Recipe, Workspace, need
 from tela_cli.domain.attributes import schema_attributes
 from tela_cli.domain.cells import DecimalMark
@@ -52,13 +52,13 @@ def add_version(workspace: Workspace, new: NewVersion, consent: Consent) -> Outc
     parent = versions_named(workspace, [new.parent])[0] if new.parent else None
     version, recipe = _define(new, parent, author.recipe(parent) if parent else Recipe())
     attributes = schema_attributes(version.schema, version.kind)
-    warnings = []
+    cases = workspace.reader.cases()
+    warnings = unused_answer_warnings((key for case in cases for key in case.answers), version)
     if not attributes and version.kind != "workflow":
         warnings.append("the schema has no properties, so no case of this version can be reviewed")
     if new.outputs:
         from tela_cli.files.outputs import read_outputs
 
-        cases = workspace.reader.cases()
         outputs = read_outputs(new.outputs, cases, attributes, new.mark)
         recipe = Recipe(outputs)
         if absent := len(cases) - len(outputs):

@@ -39,6 +39,7 @@ class RunPlan(NamedTuple):
     jobs: int
     selected: Sequence[CaseReview] = ()
     start: Sequence[CaseReview] = ()
+    host: str | None = None  # of the model that inputs will go to
 
 
 class Recipe(NamedTuple):
@@ -90,8 +91,8 @@ class Rater(Protocol):
 
 
 class Runner(Protocol):
-    def check(self, version: Version, plan: RunPlan) -> str | None:
-        """Refuse a plan that cannot work, before anything is paid for. Gives the host that inputs will go to."""
+    def check(self, version: Version, plan: RunPlan) -> RunPlan:
+        """What will really be done. A plan that cannot work is refused before anything is paid for."""
 
     def run(self, version: Version, plan: RunPlan, progress: Progress) -> bool:
         """False when time ran out."""

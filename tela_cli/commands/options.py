@@ -62,7 +62,7 @@ class Gate(Bundle):
             list[str] | None, typer.Option(metavar="TAG", help="Cases with this tag must be all good. Repeatable.")
         ] = None,
         require_attribute: Annotated[
-            list[str] | None, typer.Option(metavar="ATTRIBUTE", help="It must be good in every case. Repeatable.")
+            list[str] | None, typer.Option(metavar="ATTRIBUTE", help="No case may have it bad. Repeatable.")
         ] = None,
     ) -> None:
         if baseline is not None and (no_baseline or not baseline.strip()):

@@ -8,8 +8,8 @@ import typer
 
 from tela_cli.commands.bundles import Bundle
 from tela_cli.commands.session import Session
-from tela_cli.domain.errors import ExitCode, TelaError, UsageError
-from tela_cli.domain.reports import Report, exit_code
+from tela_cli.domain.errors import ExitCode, StorageError, TelaError, UsageError
+from tela_cli.domain.reports import GateReport, Report, exit_code
 from tela_cli.files.jsontext import dump
 from tela_cli.files.text import require_writable, write_atomically
 from tela_cli.render import streams
@@ -94,10 +94,17 @@ class Reports(Tables):
         try:
             report = action()
         except TelaError as error:
-            if self.reports and error.exit_code != ExitCode.USAGE:
-                report_failure(error, self.reports)
+            # Bad input creates no file, but must not leave an earlier report standing either.
+            if paths := [path for path in self.reports if error.exit_code != ExitCode.USAGE or path.exists()]:
+                report_failure(error, paths)
             raise
-        return self.show(report)
+        try:
+            return self.show(report)
+        except StorageError as error:
+            if isinstance(report, GateReport) and report.published:
+                error.message += f". The version was published to {report.environment} before that"
+                error.details["published"] = True
+            raise
 
 
 class Export(Bundle):

@@ -1,6 +1,6 @@
 """Expected and wrong answers: matching a value against them, and filing ratings among them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from tela_cli.domain.attributes import Attribute, is_inside, nest, value_at
@@ -13,8 +13,8 @@ Match = Literal["good", "bad", "both"]
 DECISIONS: tuple[Decision, Decision] = ("good", "bad")
 
 
-def match(value: Json, answers: Answers, json_type: str | None) -> Match | AmbiguousNumber | None:
-    """The list that holds the value. An answer as it stands wins over one read from text."""
+def match(value: Json, answers: Answers, json_type: str | None) -> Match | BadInput | None:
+    """The list that holds the value, or why we cannot tell. An answer as it stands wins over one read from text."""
     good, bad = answers["good"], answers["bad"]
     if bad and contains(bad, value):
         return "both" if contains(good, value) else "bad"
@@ -23,7 +23,8 @@ def match(value: Json, answers: Answers, json_type: str | None) -> Match | Ambig
     if json_type is None or json_type == "string":
         return None
     found: Match | None = None
-    doubt = None
+    doubt: BadInput | None = None
+    unreadable = []
     for decision in DECISIONS:
         for answer in answers[decision]:
             try:
@@ -31,9 +32,10 @@ def match(value: Json, answers: Answers, json_type: str | None) -> Match | Ambig
                     found = decision if found in (None, decision) else "both"
             except AmbiguousNumber as error:
                 doubt = error
-            except BadInput:
-                continue
-    return found or doubt
+            except BadInput as error:
+                unreadable += [error] * (decision == "good")
+    # With no expected answer that a right value could equal, a mismatch says nothing about the value.
+    return found or doubt or (unreadable[0] if good and len(unreadable) == len(good) else None)
 
 
 def align(answers: Mapping[str, Answers], attributes: Sequence[Attribute]) -> dict[str, Answers]:
@@ -58,6 +60,16 @@ def align(answers: Mapping[str, Answers], attributes: Sequence[Attribute]) -> di
             unrated = [value for value in implied if not contains(own["good"] + own["bad"], value)]
             aligned[key] = {"good": own["good"] + unrated, "bad": own["bad"]}
     return aligned
+
+
+def unused(keys: Iterable[str], attributes: Sequence[Attribute]) -> list[str]:
+    """Keys of answers that no attribute will ever be compared with."""
+    own = [fold(attribute.key) for attribute in attributes]
+    return [
+        key
+        for key in dict.fromkeys(keys)
+        if not any(fold(key) == name or is_inside(fold(key), name) or is_inside(name, fold(key)) for name in own)
+    ]
 
 
 def no_answers() -> Answers:

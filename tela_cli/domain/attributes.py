@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from tela_cli.domain import limits
 from tela_cli.domain.errors import BadInput
 from tela_cli.domain.model import Json, Kind
+from tela_cli.domain.values import is_empty
 
 _INDEX = re.compile(r"\[\d*\]|\.\d+(?=\.|$)")
 
@@ -15,7 +16,7 @@ _INDEX = re.compile(r"\[\d*\]|\.\d+(?=\.|$)")
 class Attribute(NamedTuple):
     key: str
     path: tuple[str, ...]
-    type: str | None = None  # the JSON type, when the schema gives exactly one besides null
+    type: str | None = None  # the JSON type, or date, when the schema gives exactly one besides null
     collapsed: bool = False  # the path runs through a list, and the value holds one item for each
 
 
@@ -60,7 +61,8 @@ def _resolve(node: Json, root: Json, followed: frozenset[str]) -> tuple[dict[str
     for union in (node.get("anyOf"), node.get("oneOf")):
         if isinstance(union, list):
             branches = [branch for branch in union if not (isinstance(branch, dict) and branch.get("type") == "null")]
-            parts += branches if len(branches) == 1 else []
+            # A real choice is one attribute, unless the node has fields of its own that the branches add to.
+            parts += branches if len(branches) == 1 or node.get("properties") else []
     for raw in parts:
         part, followed = _resolve(raw, root, followed)
         sides = [side["properties"] for side in (part, node) if isinstance(side.get("properties"), dict)]
@@ -77,6 +79,8 @@ def _pointed_at(reference: str, root: Json) -> Json:
 
 
 def _type_of(node: Mapping[str, Json]) -> str | None:
+    if node.get("format") == "date":
+        return "date"
     declared = node.get("type")
     names = {str(name) for name in (declared if isinstance(declared, list) else [declared])} - {"null"}
     names = {"number" if name == "integer" else name for name in names}
@@ -112,7 +116,8 @@ def value_at(output: Json, path: Sequence[str], collapsed: bool = False) -> Json
         if collapsed and isinstance(output, list):
             return [value_at(item, path[depth:], collapsed) for item in output]
         if not isinstance(output, dict):
-            return None
+            # Something other than the object that should be there must not pass for an empty value.
+            return {path[depth - 1]: output} if depth and not is_empty(output) else None
         output = output.get(name)
     return output
 

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from typing import Literal
+from unicodedata import normalize
 
 from tela_cli.domain.errors import BadInput
 from tela_cli.domain.model import Json
@@ -35,10 +36,15 @@ class AmbiguousNumber(BadInput):
 
 
 def read_number(text: str, mark: DecimalMark | None = None) -> int | float:
-    plain = text.strip().replace("\N{MINUS SIGN}", "-").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    plain = (
+        normalize("NFKC", text[:_LONGEST_NUMBER])
+        .strip()
+        .replace("\N{MINUS SIGN}", "-")
+        .replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    )
     if plain.startswith("(") and plain.endswith(")"):
         plain = f"-{plain[1:-1]}"
-    if len(plain) <= _LONGEST_NUMBER and (amount := _AMOUNT.fullmatch(plain)) and not (amount[1] and amount[2]):
+    if len(text) <= _LONGEST_NUMBER and (amount := _AMOUNT.fullmatch(plain)) and not (amount[1] and amount[2]):
         sign, digits, exponent = amount[1] + amount[2], amount[3], amount[4] or ""
         ambiguous = not exponent and _AMBIGUOUS.fullmatch(digits)
         if ambiguous and mark is None:
@@ -59,6 +65,12 @@ def read_cell(text: str, json_type: str | None, mark: DecimalMark | None = None)
         return None
     if json_type == "number":
         return read_number(text, mark)
+    if json_type == "date":
+        if not re.fullmatch(r"\d{4}-\d\d-\d\d", text.strip()):
+            raise BadInput(
+                f"{text[:60]!r} is not an ISO date", "A spreadsheet may have rewritten it. Write 2026-03-14."
+            )
+        return text.strip()
     if json_type == "boolean":
         if (truth := _BOOLEANS.get(text.strip().lower())) is None:
             raise BadInput(f"{text[:60]!r} is neither true nor false", "Write true or false.")

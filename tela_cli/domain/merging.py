@@ -32,11 +32,18 @@ def merged_variables(case: Case, draft: CaseDraft) -> Mapping[str, Json]:
 
 
 def import_into(case: Case, before: Imported, draft: CaseDraft, rule: Callable[[str], Rule]) -> tuple[Case, Imported]:
-    expected = {key: [_stored_form(case, key, value, draft)] for key, value in draft.expected.items()}
+    """What the case already had from a person is not claimed, so that importing an export changes nothing."""
+    expected, rules = dict(before.expected), dict(before.rules)
+    for key, raw in draft.expected.items():
+        value = _stored_form(case, key, raw, draft)
+        is_theirs = key in case.answers and contains(case.answers[key]["good"], value)
+        expected[key] = [] if is_theirs and not contains(before.expected.get(key, ()), value) else [value]
+    for key, texts in draft.rules.items():
+        rules[key] = _claimed(texts, [own.text for own in case.rules.get(key, ())], before.rules.get(key, ()))
     now = Imported(
-        before.tags if draft.tags is None else draft.tags,
-        {**before.expected, **expected},
-        {**before.rules, **draft.rules},
+        before.tags if draft.tags is None else _claimed(draft.tags, case.tags or (), before.tags),
+        {key: values for key, values in expected.items() if values},
+        {key: texts for key, texts in rules.items() if texts},
     )
     case = case._replace(title=draft.title, variables=merged_variables(case, draft))
     return _rebased(case, before, now, draft, rule), now
@@ -50,6 +57,11 @@ def pull_into(case: Case, before: Imported, hosted: Case, rule: Callable[[str], 
     )
     case = case._replace(title=hosted.title, variables=hosted.variables, files=hosted.files)
     return _rebased(case, before, now, CaseDraft(hosted.title, answers=hosted.answers), rule), now
+
+
+def _claimed(incoming: Sequence[str], own: Sequence[str], before: Sequence[str]) -> list[str]:
+    theirs = set(map(name_key, own)) - set(map(name_key, before))
+    return [text for text in incoming if name_key(text) not in theirs]
 
 
 def _stored_form(case: Case, key: str, value: Json, draft: CaseDraft) -> Json:
@@ -80,8 +92,10 @@ def _rebased(case: Case, before: Imported, now: Imported, draft: CaseDraft, rule
             if not contains(old, value) or not contains(answers["bad"], value):
                 answers = filed(answers, value, "good")
         for decision in DECISIONS if key in draft.answers else ():
+            rated = [rating["value"] for rating in ratings if rating["verdict"] == decision]
             for value in draft.answers[key][decision]:
-                answers = filed(answers, value, decision)
+                if not contains(rated, value):
+                    answers = filed(answers, value, decision)
         if answers is not start and repr(answers) != repr(start):
             case = with_answers(changed, key, answers)
             for rating in ratings:

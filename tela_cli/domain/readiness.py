@@ -106,7 +106,7 @@ def _regressions(baseline: Review, candidate: Review) -> Iterator[Change]:
         if not new.has_result:
             continue
         suspects = new.having("bad") if new.figures.bad else []
-        once_there = old.rulings if old.has_result else baseline.schema_keys or old.case.rules
+        once_there = old.rulings if old.has_result else baseline.schema_keys
         for key in (*suspects, *[key for key in once_there if key not in new.rulings]):
             if key not in old.rulings or old.rulings[key].verdict != "bad":
                 yield Change("regression" if key in new.rulings else "removed", key, old, new)

@@ -11,7 +11,7 @@ from tela_cli.domain.attributes import Attribute, is_inside, leaves, schema_attr
 from tela_cli.domain.errors import ServiceError
 from tela_cli.domain.figures import Figures
 from tela_cli.domain.model import NOTHING, Answers, Case, Json, Results, Run, Status, Version
-from tela_cli.domain.verdicts import Ruling, derive, recorded, recorded_for_agent
+from tela_cli.domain.verdicts import Ruling, derive, mispaired, recorded, recorded_for_agent
 
 NO_RESULT: tuple[Status, ...] = ("not_run", "running", "failed")
 _DIGITS = re.compile(r"\d+")
@@ -115,6 +115,8 @@ def _review_case(
             rulings[key] = recorded_for_agent(attribute, run)
         else:
             rulings[key] = recorded(attribute, value, answers.get(key), case, run, inner_keys)
+    if kind == "agent" and run.validations is None:
+        rulings.update(list(mispaired(attributes, values, rulings, case)))
     counts = figures.of_case([ruling.verdict for ruling in rulings.values()])
     status: Status = (
         "reviewed" if not counts.pending else "partially_reviewed" if counts.good or counts.bad else "pending_review"
@@ -123,13 +125,13 @@ def _review_case(
 
 
 def _workflow_attributes(schema: Sequence[Attribute], case: Case, run: Run) -> list[Attribute]:
-    """Anything judged or expected counts too, so that leaving a field out cannot raise the score."""
+    """Anything with a verdict, an answer or a rule counts too, so that leaving a field out cannot raise the score."""
     own = schema or [Attribute(".".join(path), path) for path, _ in leaves(run.output)]
     found = {attribute.key: attribute for attribute in own}
     extra = {key for key, feedback in run.feedback.items() if feedback is not None}
     extra.update(key for key, validation in (run.validations or NOTHING).items() if validation)
     if not schema:
-        extra.update(key for key, answers in case.answers.items() if answers["good"])
+        extra.update(case.rules, (key for key, answers in case.answers.items() if any(answers.values())))
     if missing := sorted(extra - found.keys()):
         arrays = [key for key, path, kind, _ in own if kind == "array" or type(value_at(run.output, path)) is list]
         for key in missing:

@@ -1,14 +1,14 @@
 """The verdict of one attribute: derived from today's answers, or read from a run that Tela validated."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from tela_cli.domain.answers import DECISIONS, match
-from tela_cli.domain.attributes import Attribute, collapse, is_inside
+from tela_cli.domain.attributes import Attribute, collapse, is_inside, value_at
 from tela_cli.domain.cells import AmbiguousNumber
 from tela_cli.domain.model import NOTHING, Answers, Case, Json, Judge, Run, Source, Validation, Verdict
-from tela_cli.domain.values import is_empty, same
+from tela_cli.domain.values import contains, is_empty, same
 
 MIN_CONFIDENCE = 0.5
 
@@ -25,6 +25,7 @@ RATED_BAD = Ruling("bad", "manual", "rated bad")
 EXPECTED = Ruling("good", "match", "matches an expected answer")
 WRONG = Ruling("bad", "match", "matches a wrong answer")
 MISMATCH = Ruling("bad", "match", "does not match the expected answers")
+MISPAIRED = Ruling("bad", "match", "the values are expected, but on other items of the list")
 CONTRADICTORY = Ruling("pending", None, "the value is listed as both an expected and a wrong answer")
 OUT_OF_DATE = Ruling("pending", None, "the automatic verdict is out of date: today's answers contradict it")
 NO_JUDGE = Ruling("pending", None, "its rules need a judge: set [judge] model in tela.toml, or rate it")
@@ -41,15 +42,38 @@ def derive(attribute: Attribute, value: Json, answers: Answers | None, case: Cas
             if rating["verdict"] == found and same(rating["value"], value):
                 return RATED_GOOD if found == "good" else RATED_BAD
         return EXPECTED if found == "good" else WRONG
-    if isinstance(found, AmbiguousNumber):
-        return Ruling("pending", None, f"the answer {found.message}; rate it, or import it again with --decimal")
-    if found:
+    if found == "both":
         return CONTRADICTORY
-    if rules := case.rules.get(key):
+    if (rules := case.rules.get(key)) and not isinstance(found, AmbiguousNumber):
         return _judged(judge(key, value, rules)) if judge else NO_JUDGE
+    if found:
+        return Ruling("pending", None, f"the answer {found}. {found.hint} Then import it again, or rate the value.")
     if answers and answers["good"]:
         return MISMATCH
     return EMPTY if is_empty(value) else UNREVIEWED
+
+
+def mispaired(
+    attributes: Sequence[Attribute], values: Mapping[str, Json], rulings: Mapping[str, Ruling], case: Case
+) -> Iterator[tuple[str, Ruling]]:
+    """An agent's collapsed attributes can each match the expected list while their values sit on the wrong items."""
+
+    def items(columns: Mapping[str, Json]) -> list[dict[str, Json]]:
+        rows = zip(*(column or () for column in columns.values()), strict=False)
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    for parent, answers in case.answers.items():
+        depth = parent.count(".") + 1
+        matching = [
+            own for own in attributes if own.collapsed and is_inside(own.key, parent) and rulings[own.key] is EXPECTED
+        ]
+        lists = [whole for whole in answers["good"] if isinstance(whole, list)]
+        if len(matching) > 1 and lists and all(isinstance(values[own.key], list) for own in matching):
+            expected = [
+                items({own.key: value_at(whole, own.path[depth:], True) for own in matching}) for whole in lists
+            ]
+            if not contains(expected, items({own.key: values[own.key] for own in matching})):
+                yield from ((own.key, MISPAIRED) for own in matching)
 
 
 def first_rule_ends_mismatch(case: Case, key: str) -> bool:

@@ -46,5 +46,7 @@ def describe(error: ValidationError, inside: str = "") -> str:
         return f"{field} is missing"
     if problem["type"] == "extra_forbidden":
         return f"{field} is not a known key"
+    if problem["type"] in ("string_pattern_mismatch", "string_too_short"):
+        return f"{field} is blank"
     complaint = problem["msg"].removeprefix("Input ").removeprefix("Value error, ")
     return f"{field or 'it'} {complaint.replace('a valid dictionary', 'an object')}"

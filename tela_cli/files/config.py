@@ -89,7 +89,7 @@ def read_toml(path: Path) -> dict[str, Json]:
 
 def read_config(path: Path) -> Config:
     with blaming(str(path)):
-        hint = "Check the spelling. Credentials and URLs come from the environment or `tela auth login`."
+        hint = "The manual's page on files and configuration lists every key. None is a credential or a URL."
         file = checked(_File, read_toml(path), hint, strict=True)
         if len(suites := [key for key in ("canvas", "agent", "workspace") if key in file]) > 1:
             raise BadInput(f"it sets both {suites[0]} and {suites[1]}", "Keep one.")

@@ -65,8 +65,10 @@ def _from_cells(cells: dict[str, str], attributes: Sequence[Attribute], mark: De
             column = next((own for own in cells if name_key(own) == name_key(column)), column)
         if column not in cells:
             raise BadInput(f"there is no column for the attribute {column!r}", "Give each attribute a column.")
+        # A date in another notation may be the model's own mistake, which is for the review to find.
+        json_type = "string" if attribute.type == "date" else attribute.type
         with blaming(f"column {column}"):
-            values.append((attribute.path, read_cell(cells[column], attribute.type, mark)))
+            values.append((attribute.path, read_cell(cells[column], json_type, mark)))
     return nest(values)
 
 

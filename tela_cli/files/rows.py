@@ -81,7 +81,12 @@ def _csv_rows(name: str, text: str, required: Sequence[str], known: Sequence[str
     if not text.strip():
         return
     start, delimiter = _find_header(name, text, required)
-    reader = csv.reader(io.StringIO(text[start:], newline=""), delimiter=delimiter, strict=True)
+    # A space after every delimiter of the header is layout, and so it is in the rows below.
+    heading = text[start : start + 10_000].partition("\n")[0]
+    is_spaced = 0 < heading.count(delimiter) == heading.count(f"{delimiter} ")
+    reader = csv.reader(
+        io.StringIO(text[start:], newline=""), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+    )
     number = text.count("\n", 0, start)
     header: list[str] = []
     try:
@@ -109,7 +114,9 @@ def _find_header(name: str, text: str, required: Sequence[str]) -> tuple[int, st
     """Spreadsheets put titles above the header, and choose the delimiter by locale."""
     for line in islice(re.finditer(r"[^\n]+", text), _HEADER_WITHIN):
         # The delimiter that gives the most columns, in case a name holds another.
-        split = {mark: next(csv.reader([line[0][:1_000_000]], delimiter=mark)) for mark in ",;\t|"}
+        split = {
+            mark: next(csv.reader([line[0][:1_000_000]], delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"
+        }
         for mark in sorted(split, key=lambda mark: -len(split[mark])):
             if set(required) <= {name_key(cell) for cell in split[mark]}:
                 return line.start(), mark

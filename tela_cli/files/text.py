@@ -83,6 +83,6 @@ def write_atomically(files: Mapping[Path, bytes], mode: int = 0o666) -> None:
 
 
 def require_writable(path: Path) -> None:
-    if path.is_dir() or not path.parent.is_dir():
-        problem = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        problem = "it is a folder" if path.is_dir() else f"{path.parent} is not a folder that you can write to"
         raise BadInput(f"cannot write {path}: {problem}", "Name a file in a folder that exists.")

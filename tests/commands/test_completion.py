@@ -23,7 +23,7 @@ def zsh(script, line):
 
 
 def fish(script, line):
-    return ["fish", "--no-config", "-c", f"source {script}; complete -C '{line}' | string split -f1 \\t"]
+    return ["fish", "--no-config", "-c", f"source {script}; complete -C '{line}' | cut -f1"]
 
 
 def powershell(script, line):

@@ -38,6 +38,10 @@ def test_only_the_named_attributes_are_rated(unrated):
     assert verdicts("v1", "a") == {"vendor": "bad", "total": "pending"}
 
 
+def test_clearing_what_nobody_rated_says_so(unrated):
+    assert "Nothing to change" in tela("rate", "v1", "a", "--clear", "total").out
+
+
 def test_a_rating_judges_the_next_version(unrated):
     tela("rate", "v1", "a", "--good", "total", "--good", "vendor")
     unrated.add_version("v2", {"a": RIGHT | {"total": 11}})

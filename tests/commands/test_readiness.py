@@ -193,6 +193,14 @@ def test_the_exit_code_does_not_depend_on_the_format(suite, format_name):
     assert tela("readiness", "v1", "--format", format_name, "--min-score", "0.5").out
 
 
+def test_bad_input_replaces_an_earlier_green_report_and_creates_none(suite):
+    scored(suite, 1, 0)
+    tela("readiness", "v1", "--report", "old.md")
+    tela("readiness", "v9", "--report", "old.md", "--report", "new.md", code=2)
+    assert Path("old.md").read_text().startswith("## Could not be checked")
+    assert not Path("new.md").exists()
+
+
 def test_promote_publishes_only_through_the_gate(suite):
     suite.add_cases(case("a"))
     good = suite.add_version("v1", {"a": RIGHT})

@@ -62,13 +62,14 @@ def test_bad_usage_writes_nothing(three, arguments, cause):
 
 
 def test_dry_runs_write_nothing(three):
+    three.add_version("v2", {})
     before = three.snapshot()
     for arguments in (
         ["rule", "add", "vendor", RULE, "--all"],
         ["tag", "add", "new", "--all"],
         ["tag", "remove", "scanned", "--all"],
         ["case", "import", write_rows("more.jsonl", [{"title": "d"}])],
-        ["run", "v1"],
+        ["run", "v2"],
     ):
         assert tela(*arguments, "--dry-run").out.startswith("Would ")
     assert three.snapshot() == before

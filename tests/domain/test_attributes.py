@@ -28,6 +28,10 @@ def test_references_and_nullable_objects_are_followed():
     }
 
 
+def test_the_branches_of_a_choice_add_to_a_nodes_own_fields():
+    assert set(keys({"properties": {"c": {}}, "oneOf": [{"properties": {key: {}}} for key in "ab"]})) == set("abc")
+
+
 def test_a_recursive_reference_ends_in_a_leaf():
     node = {"properties": {"name": {}, "next": {"$ref": "#/$defs/node"}}}
     assert list(keys({"$defs": {"node": node}, "$ref": "#/$defs/node"})) == ["name", "next"]

@@ -49,6 +49,8 @@ def test_the_confidence_floor(confidence, verdict):
         (1234.56, "R$ 1.234,56", "number", "good"),
         (1234, "1.234", "number", "pending"),
         (1.234, "1.234", "number", "pending"),
+        (1500, "#N/A", "number", "pending"),
+        (1500, "\uff11\uff15\uff10\uff10", "number", "good"),
         (True, "TRUE", "boolean", "good"),
         (["b", "a"], '["A", "B"]', "array", "good"),
     ],
@@ -57,12 +59,20 @@ def test_an_answer_stored_as_text_is_read_as_the_attributes_type(value, answer, 
     assert ruling(value, {"x": {"good": [answer]}}, {"type": kind}).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("answer", "verdict"), [("2026-03-14", "good"), ("2026-03-15", "bad"), ("14/03/2026", "pending")]
+)
+def test_a_date_that_a_spreadsheet_rewrote_is_no_mismatch(answer, verdict):
+    assert ruling("2026-03-14", {"x": {"good": [answer]}}, {"type": "string", "format": "date"}).verdict == verdict
+
+
 def test_answers_that_came_before_the_schema_find_their_attribute():
     parts = {"x.a": {"good": [1]}, "x.b": {"good": [2]}}
     assert ruling({"a": 1, "b": 2}, parts, {"type": "object"}).verdict == "good"
     assert ruling({"a": 1, "b": 3}, parts, {"type": "object"}).verdict == "bad"
     nested = {"properties": {"city": {}}}
     assert ruling(None, {"x": {"good": [None]}}, nested).verdict == "good"
+    assert ruling("not an object", {"x": {"good": [None]}}, nested).verdict == "bad"
     assert ruling({"city": "Recife"}, {"x": {"good": [None]}}, nested).verdict == "bad"
 
 

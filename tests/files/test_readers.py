@@ -46,6 +46,7 @@ SAVED_AS = {
     "a bom and crlf": lambda name: table(name).replace("\n", "\r\n").encode("utf-8-sig"),
     "semicolons in cp1252": lambda name: table(name, ";").encode("cp1252"),
     "tabs in utf-16": lambda name: table(name, "\t").encode("utf-16"),
+    "a space after each delimiter": lambda name: table(name, "\t").replace("\t", "; ").encode(),
     "a title row": lambda name: table(name, above=[["Review, March", "", ""], []]).encode(),
     "a sep line": lambda name: ("sep=;\n" + table(name, ";")).encode(),
     "blank rows": lambda name: table(name, between=[[], ["", "", ""]]).encode(),

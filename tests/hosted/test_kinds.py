@@ -58,6 +58,12 @@ def test_a_workflow_that_leaves_out_an_expected_field_is_not_ready(workflow):
     assert blockers("v1") in ({"pending": 1}, {"score": 1})
 
 
+def test_a_workflow_cannot_leave_out_a_field_that_was_wrong_or_has_a_rule(workflow):
+    workflow.add_cases(case("a", {"s": {"x": 1}}, answers={"s.y": {"bad": [5]}}, rules={"s.z": ["Must be there"]}))
+    workflow.add_version("v1", {"a": {"s": {"x": 1}}}, None, "workflow")
+    assert blockers("v1") == {"pending": 2}
+
+
 def test_a_workflow_takes_rules_comments_tags_and_abort_and_has_no_metrics(workflow):
     workflow.add_cases(case("a", None))
     workflow.add_version("v1", {"a": STEPS}, None, "workflow")

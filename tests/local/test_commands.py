@@ -136,10 +136,23 @@ def test_the_files_that_a_command_names_are_found(scripted, command):
 def test_stored_outputs_cannot_be_run(local):
     local.add_cases(case("a"), case("b"))
     local.add_version("v1", {"a": {}})
-    assert "cannot be run again" in tela("run", "v1", "--again", "--yes", code=2).err
-    assert "1 not run" in tela("run", "v1", code=3).out
+    assert "cannot be run" in tela("run", "v1", "--again", "--yes", code=2).err
+    assert "Add a new version" in tela("run", "v1", code=2).err
     assert "no server" in tela("run", "v1", "--no-wait", code=2).err
     assert "not run here" in tela("trace", "v1", "a", code=2).err
+
+
+@pytest.mark.parametrize(("order", "verdict"), [([("y", 2), ("x", 1)], "good"), ([("x", 2), ("y", 1)], "bad")])
+def test_a_local_agents_values_must_be_on_the_right_items(local, order, verdict):
+    local.add_cases(case("a", {"items": [{"name": "x", "n": 1}, {"name": "y", "n": 2}]}))
+    write_json(
+        "output-format.json",
+        {"properties": {"items": {"type": "array", "items": schema_of(name="string", n="number")}}},
+    )
+    write_json("out.json", {"items": [{"name": name, "n": n} for name, n in order]})
+    tela("version", "add", "v1", "--kind", "agent", "--command", "cat out.json")
+    tela("run", "v1")
+    assert verdicts("v1", "a") == {"items.name": verdict, "items.n": verdict}
 
 
 def test_a_local_agent_is_titled_by_its_commit_and_has_metrics(local):

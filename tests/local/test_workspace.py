@@ -3,6 +3,7 @@ import getpass
 import json
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -84,6 +85,7 @@ def test_the_files_are_the_truth(small):
     [
         (lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> theirs\n", "merge-conflict markers"),
         (lambda text: text.replace('"answers"', '"anwsers"'), "anwsers is not a known key"),
+        (lambda text: text.replace('"rules"', '"answers": {}, "rules"'), "'answers' is there twice"),
         (lambda text: text[:40], "not valid JSON"),
         (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade tela"),
     ],
@@ -146,6 +148,32 @@ def test_importing_again_keeps_ratings_and_added_answers(small):
     small.add_cases(case("B"))
     small.add_cases(case("b"))
     assert file_of("b").read_text() == before
+
+
+@pytest.mark.parametrize("title", ["a", "b"])
+def test_importing_an_export_changes_nothing(small, title):
+    small.add_version("v2", dict.fromkeys("ab", WRONG))
+    tela("rate", "v2", title, "--good", "vendor", "--bad", "total")
+    tela("tag", "add", "mine", "--case", title)
+    tela("rule", "add", "total", "Be whole", "--case", title)
+    before = small.snapshot()
+    tela("case", "import", "-", stdin=tela("case", "export").raw)
+    assert small.snapshot() == before
+
+
+def test_git_merges_ratings_of_different_attributes(small):
+    shutil.copy(file_of("b"), "base")
+    tela("rate", "v1", "b", "--bad", "vendor")
+    shutil.copy(file_of("b"), "theirs")
+    shutil.copy("base", file_of("b"))
+    tela("rate", "v1", "b", "--bad", "total")
+    subprocess.run(["git", "merge-file", file_of("b"), "base", "theirs"], check=True)
+    assert verdicts("v1", "b") == {"vendor": "bad", "total": "bad"}
+
+
+def test_an_answer_for_no_attribute_is_pointed_out(small):
+    assert "answers of totl" in tela("case", "import", write_rows("c.jsonl", [case("c", {"totl": 1})])).err
+    assert "answers of totl" in tela("version", "add", "v2", "--from", "v1", "--command", "true").err
 
 
 def test_a_corrected_expected_value_replaces_the_imported_one(small):

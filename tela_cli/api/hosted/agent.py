@@ -157,8 +157,8 @@ class Agent:
 
         rate_confirmed(ratings, send, lambda _: self._rows(self._tests(), version.id), progress)
 
-    def check(self, version: Version, plan: RunPlan) -> str | None:
-        return None
+    def check(self, version: Version, plan: RunPlan) -> RunPlan:
+        return plan
 
     def run(self, version: Version, plan: RunPlan, progress: Progress) -> bool:
         def start(test_ids: list[str]) -> bool:

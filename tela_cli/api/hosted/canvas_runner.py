@@ -16,11 +16,11 @@ class CanvasRunner:
         self._canvas = canvas
         self._client = canvas.client
 
-    def check(self, version: Version, plan: RunPlan) -> str | None:
+    def check(self, version: Version, plan: RunPlan) -> RunPlan:
         if version.kind == "workflow" and version.draft and plan.start:
             hint = "Save it as a version in the app, then run that."
             raise BadInput(f"{version.label} is a draft workflow, which Tela cannot run", hint)
-        return None
+        return plan
 
     def run(self, version: Version, plan: RunPlan, progress: Progress) -> bool:
         def start(case_ids: list[str]) -> bool:

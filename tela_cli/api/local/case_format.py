@@ -1,6 +1,8 @@
 """One case as a JSON file. People edit and merge these, so they are checked every time they are read."""
 
+import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from hashlib import sha256
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, Required
@@ -35,6 +37,13 @@ class _Rating(TypedDict):
 
 
 @with_config(NO_UNKNOWN_KEYS)
+class _RatedAnswers(_Answers):
+    """Ratings sit beside their attribute's answers, so that git can merge ratings of different attributes."""
+
+    ratings: NotRequired[list[_Rating]]
+
+
+@with_config(NO_UNKNOWN_KEYS)
 class StoredComment(TypedDict):
     version: str
     text: str
@@ -57,9 +66,8 @@ class _File(TypedDict, total=False):
     tags: list[str]
     variables: dict[str, Any]
     files: list[str]
-    answers: dict[str, _Answers]
+    answers: dict[str, _RatedAnswers]
     rules: dict[str, list[_Text]]
-    ratings: dict[str, list[_Rating]]
     comments: list[StoredComment]
     pulled_from: str
     imported: _Imported
@@ -80,13 +88,16 @@ def rule_of(text: str) -> Rule:
 
 def decode(name: str, data: bytes) -> CaseFile:
     try:
-        raw = parse(data.removeprefix(b"\xef\xbb\xbf"))
+        raw = parse(data := data.removeprefix(b"\xef\xbb\xbf"))
     except BadInput:
         if _CONFLICT.search(data):
             raise BadInput("it has merge-conflict markers", "Resolve the conflict.") from None
         raise
     if isinstance(raw, dict) and isinstance(found := raw.get("format"), int) and found > FORMAT:
         raise newer_format(f"cases/{name}", found, FORMAT)
+    # A careless merge can repeat a key, and the parser keeps only the last. Then some keys are not written back.
+    if dump(raw).count(b'":') != data.count(b'":'):
+        json.loads(data, object_pairs_hook=_refuse_repeats)
     file = checked(_File, raw, "Fix the file, or restore it from git.")
     rules = {key: [rule_of(text) for text in texts] for key, texts in file.get("rules", {}).items() if texts}
     case = Case(
@@ -96,24 +107,31 @@ def decode(name: str, data: bytes) -> CaseFile:
         file.get("tags", ()),
         file.get("answers", NOTHING),
         rules,
-        file.get("ratings", NOTHING),
+        {key: lists.pop("ratings") for key, lists in file.get("answers", {}).items() if "ratings" in lists},
         file.get("files", ()),
     )
     return CaseFile(name, case, file.get("comments", ()), Imported(**file.get("imported", {})), file.get("pulled_from"))
+
+
+def _refuse_repeats(pairs: list[tuple[str, Json]]) -> None:
+    for key, number in Counter(key for key, _ in pairs).items():
+        if number > 1:
+            raise BadInput(f"the key {key!r} is there twice", "Join the two.")
 
 
 def encode(file: CaseFile) -> bytes:
     case = file.case
     always = {"format": FORMAT, "id": case.id, "title": case.title, "tags": case.tags, "variables": case.variables}
     rules = {key: [rule.text for rule in rules] for key, rules in case.rules.items() if rules}
+    answers = {
+        key: {**lists, "ratings": case.ratings[key]} if case.ratings.get(key) else lists
+        for key, lists in case.answers.items()
+    }
     optional: dict[str, Json] = {
         "files": case.files,
-        "ratings": case.ratings,
         "comments": file.comments,
         "pulled_from": file.pulled_from,
         "imported": {key: value for key, value in file.imported._asdict().items() if value},
     }
-    body = {**always, "answers": case.answers, "rules": rules} | {
-        key: value for key, value in optional.items() if value
-    }
+    body = {**always, "answers": answers, "rules": rules} | {key: value for key, value in optional.items() if value}
     return dump(body, indent=2) + b"\n"

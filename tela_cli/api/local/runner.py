@@ -36,15 +36,19 @@ class LocalRunner:
     def __init__(self, suite: LocalSuite) -> None:
         self._suite = suite
 
-    def check(self, version: Version, plan: RunPlan) -> str | None:
+    def check(self, version: Version, plan: RunPlan) -> RunPlan:
         origin = self._suite.version_store.origin(version)
         if not plan.wait:
             raise Unsupported("a local run has no server to go on without you", "Leave out --no-wait.")
         if origin.kind == "pulled":
             hint = f"Fork it: tela version add TITLE --from {version.id}"
             raise Unsupported(f"{version.label} was pulled from Tela, and its runs are read-only", hint)
-        if origin.kind == "outputs" and any(case.has_result for case in plan.start):
-            raise Unsupported(f"{version.label} holds stored outputs, which cannot be run again", "Add a new version.")
+        awaits_judge = bool(self._suite.config.judge_model and _unjudged(plan.selected))
+        if origin.kind == "outputs" and plan.start:
+            if not awaits_judge or any(case.has_result for case in plan.start):
+                hint = "Add a new version, with an output for every case."
+                raise Unsupported(f"{version.label} holds stored outputs, so its cases cannot be run", hint)
+            plan = plan._replace(start=())
         if changed := sources.changed(origin.sources, self._suite.root):
             hint = f"Add a new version: tela version add TITLE --from {version.id}"
             raise BadInput(f"{plain(some_of(changed))} changed since {version.label} was added", hint)
@@ -54,14 +58,12 @@ class LocalRunner:
                     f"the prompt names {{{{{name}}}}}, which {len(lacking)} case(s) lack: {plain(some_of(lacking))}"
                 )
                 raise BadInput(message, "Add the variable to them, or fix the prompt. No call was made.")
-        will_judge = self._suite.config.judge_model and (
-            any(case.case.rules for case in plan.start if origin.kind != "outputs") or _unjudged(plan.selected)
-        )
-        if will_judge or (origin.kind == "prompt" and plan.start):
+        will_judge = self._suite.config.judge_model and any(case.case.rules for case in plan.start)
+        if awaits_judge or will_judge or (origin.kind == "prompt" and plan.start):
             from tela_cli.api.local.chat import endpoint_from_environment
 
-            return endpoint_from_environment().host
-        return None
+            return plan._replace(host=endpoint_from_environment().host)
+        return plan
 
     def run(self, version: Version, plan: RunPlan, progress: Progress) -> bool:
         with ExitStack() as resources:
@@ -100,7 +102,7 @@ class _Session:
 
     def go(self) -> None:
         self._runs.settle_interrupted(self._version)
-        if self._suite.version_store.origin(self._version).kind != "outputs" and (cases := self._still_to_run()):
+        if cases := self._still_to_run():
             self._run_cases(cases)
         if model := self._suite.config.judge_model:
             self._judge(JudgeCache(self._suite.database, model))
