@@ -75,6 +75,9 @@ def _explained(error: BaseException, arguments: Sequence[str]) -> TelaError:
         return Interrupted("interrupted")
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
+        if context and context.command_path == "tela auth login":
+            # The parser would print back what it did not expect, which here is probably the key.
+            return UsageError("login takes the key from its prompt or from stdin", "See `tela auth login --help`.")
         dashes = "Put -- before a value that starts with a dash. " * (getattr(error, "option_name", "--")[1:2] != "-")
         return UsageError(
             error.format_message(), f"{dashes}See `{context.command_path if context else 'tela'} --help`."

@@ -1,6 +1,7 @@
 """Credentials that this process has seen, so that no output repeats one."""
 
 import os
+from urllib.parse import quote
 
 TELA_CREDENTIALS = ("TELA_API_KEY", "TELA_JWT", "TELA_USAGE_TOKEN")
 _SHORTEST = 8  # local model servers take placeholders such as "none", which are also ordinary words
@@ -13,7 +14,10 @@ def remember(secret: str) -> None:
 
 def known() -> list[str]:
     secrets = _stored | {os.environ.get(name, "").strip() for name in (*TELA_CREDENTIALS, "OPENAI_API_KEY")}
-    return sorted((secret for secret in secrets if len(secret) >= _SHORTEST), key=len, reverse=True)
+    forms = {
+        form for secret in secrets if len(secret) >= _SHORTEST for form in (secret, quote(secret, "", errors="replace"))
+    }
+    return sorted(forms, key=len, reverse=True)
 
 
 def redact(text: str) -> str:

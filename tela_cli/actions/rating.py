@@ -109,6 +109,11 @@ def rate_case(workspace: Workspace, name: str, case_name: str, request: RateRequ
         batch.rate(case, key, decision)
     if request.comment is not None:
         batch.comment(case, require_text(request.comment, "comment"))
+    for attribute, _ in request.verdicts:
+        if "[" in attribute and attribute not in case.rulings:
+            consent.tell(
+                f"warning: {attribute} stands for {batch.attribute(case, attribute)}, in every item of the list"
+            )
     question = f"Rate {counted(len(rest), 'pending attribute')} of {case.case.title} {request.pending}?"
     return batch.send(workspace, consent, question if rest else None)
 

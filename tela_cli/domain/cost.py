@@ -1,5 +1,6 @@
 """What runs cost. No events means not known, never zero."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
@@ -142,5 +143,5 @@ def run_window(
 
 
 def same_model(left: str, right: str) -> bool:
-    """A provider's prefix, as in `openai/some-model`, may be on one side only."""
-    return left.rpartition("/")[2].casefold() == right.rpartition("/")[2].casefold()
+    """A provider's prefix and a release date, as in `openai/some-model-2026-01-31`, may be on one side only."""
+    return len({re.sub(r"^.*/|-\d{4}-?\d\d-?\d\d$", "", name.casefold()) for name in (left, right)}) == 1

@@ -102,11 +102,14 @@ def _regressions(baseline: Review, candidate: Review) -> Iterator[Change]:
     A removed attribute that was pending or unrun counts too. Otherwise losing the baseline's evidence would
     open the gate.
     """
+    # A workflow may have no schema. What all its results share is then what a missing one would have had.
+    results = [case.rulings.keys() for case in baseline.cases if case.rulings]
+    usual = baseline.schema_keys or sorted(set(results[0]).intersection(*results) if results else ())
     for old, new in paired(baseline, candidate):
         if not new.has_result:
             continue
         suspects = new.having("bad") if new.figures.bad else []
-        once_there = old.rulings if old.has_result else baseline.schema_keys
+        once_there = old.rulings if old.has_result else usual
         for key in (*suspects, *[key for key in once_there if key not in new.rulings]):
             if key not in old.rulings or old.rulings[key].verdict != "bad":
                 yield Change("regression" if key in new.rulings else "removed", key, old, new)

@@ -93,22 +93,22 @@ def _review_case(
     if run.state != "finished":
         return CaseReview(case, run, run.state, run.error)
     output, kind = run.output, results.version.kind
-    if attributes and type(output) is not dict:
-        problem = "empty" if output is None or output == "" else "not a JSON object"
-        return CaseReview(case, run, "failed", f"the output is {problem}")
     if kind == "workflow":
         attributes = _workflow_attributes(attributes, case, run)
         keys = {attribute.key for attribute in attributes}
     if not attributes:
         return CaseReview(case, run, "unreviewable", "there is no structured output, so no attribute to judge")
+    if type(output) is not dict:
+        problem = "empty" if output is None or output == "" else "not a JSON object"
+        return CaseReview(case, run, "failed", f"the output is {problem}")
 
     answers = case.answers if case.answers.keys() <= keys else align(case.answers, attributes)
-    values, rulings, is_object = {}, {}, type(output) is dict
+    values, rulings = {}, {}
     # Any other key that has a verdict may be an item of a list.
     inner_keys = sorted({*run.feedback, *(run.validations or ())} - keys)
     for attribute in attributes:
         key, path, _, collapsed = attribute
-        values[key] = value = output.get(key) if is_object and len(path) == 1 else value_at(output, path, collapsed)
+        values[key] = value = output.get(key) if len(path) == 1 else value_at(output, path, collapsed)
         if run.validations is None:
             rulings[key] = derive(attribute, value, answers.get(key), case, results.judge)
         elif kind == "agent":

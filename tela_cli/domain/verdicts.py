@@ -148,7 +148,8 @@ def recorded_for_agent(attribute: Attribute, run: Run) -> Ruling:
     for path, item in items.items():
         if item.verdict == "bad" and (item.source == "manual" or whole.source != "manual"):
             return item._replace(reason=f"its item {path} is bad")
-    if whole.verdict != "pending" or not items:
+    is_doubted = whole.verdict == "good" and whole.source != "manual" and UNREVIEWED in items.values()
+    if not items or (whole.verdict != "pending" and not is_doubted):
         return whole
     rulings = [items.get(path, UNREVIEWED) for path in _item_paths(run.output, attribute.path, "")]
     if rulings and all(item.verdict == "good" for item in rulings):

@@ -54,6 +54,16 @@ def test_an_event_on_two_pages_counts_once(server, hosted):
     assert totals() == (12, True, "12", "12")
 
 
+def test_a_total_that_counts_a_repeat_is_complete_and_an_ignored_offset_is_not(server, hosted):
+    for _ in range(17):
+        server.add_event(hosted.id, 1, 1)
+    server.events.insert(9, server.events[8])
+    assert totals() == (17, True, "17", "17")
+    first_page = [{"id": own["id"], "cost": 1, "effectiveCost": 1} for own in server.events[:9]]
+    server.tamper = lambda call, body: body | {"data": first_page}
+    assert totals(code=3)[:2] == (9, False)
+
+
 def test_wait_polls_and_counts_each_event_once(server, hosted):
     server.add_event(hosted.id, 1, 2)
     late = threading.Thread(target=lambda: until(lambda: len(server.calls) > 1) and server.add_event(hosted.id, 1, 2))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import blockers, tela, verdicts, write_rows
-from tests.support.suites import RIGHT, HostedSuite, LocalSuite, case, schema_of
+from tests.support.suites import RIGHT, Failed, HostedSuite, LocalSuite, case, schema_of
 
 OLD, NEW, UNRUN = "abc1" + "0" * 36, "abc2" + "0" * 36, "d" * 40
 AGENT_SCHEMA = {
@@ -62,6 +62,20 @@ def test_a_workflow_cannot_leave_out_a_field_that_was_wrong_or_has_a_rule(workfl
     workflow.add_cases(case("a", {"s": {"x": 1}}, answers={"s.y": {"bad": [5]}}, rules={"s.z": ["Must be there"]}))
     workflow.add_version("v1", {"a": {"s": {"x": 1}}}, None, "workflow")
     assert blockers("v1") == {"pending": 2}
+
+
+@pytest.mark.parametrize("content", ["", '{"extract": {"tot'])
+def test_a_workflow_whose_content_is_broken_has_failed(workflow, content):
+    workflow.add_cases(case("a", STEPS))
+    workflow.add_version("v1", {"a": content}, None, "workflow")
+    assert blockers("v1") == {"no_result": 1}
+
+
+def test_a_failed_baseline_does_not_hide_a_workflows_dropped_step(workflow):
+    workflow.add_cases(case("a", STEPS), case("b", {"extract": STEPS["extract"]}))
+    workflow.add_version("v1", {"a": STEPS, "b": Failed()}, None, "workflow")
+    workflow.add_version("v2", {"a": STEPS, "b": {"extract": STEPS["extract"]}}, None, "workflow")
+    assert blockers("v2", "--baseline", "v1") == {"regression": 1}
 
 
 def test_a_workflow_takes_rules_comments_tags_and_abort_and_has_no_metrics(workflow):
@@ -163,9 +177,24 @@ def test_one_good_item_does_not_make_a_collapsed_attribute_good(server, agent):
 
 
 def test_an_agents_rating_uses_its_own_payload(server, agent):
-    tela("rate", "abc1", "pens", "--good", "items[1].name")
+    assert "in every item" in tela("rate", "abc1", "pens", "--good", "items[1].name").err
     assert server.writes[0].body == {"attributes": [{"path": "items.name", "feedback": 1}]}
     assert verdicts("abc1", "pens")["items.name"] == "good"
+
+
+def test_an_item_that_is_doubted_or_rated_bad_by_itself_holds_the_list_back(server, agent):
+    validations = {"items.name": {"type": "good"}, "items[1].name": {"type": "warning"}}
+    server.add_agent_run(agent["_tests"][0], NEW, ORDER, validations=validations)
+    assert verdicts(NEW, "pens")["items.name"] == "pending"
+    server.add_agent_run(agent["_tests"][0], NEW, ORDER, attributeFeedback={"items[1].name": 0})
+    assert "in the app" in tela("rate", NEW, "pens", "--good", "items.name", code=2).err
+
+
+def test_an_agents_figures_do_not_need_the_metrics_route(server, agent):
+    server.inject(404, "/metrics")
+    result = tela("compare", "abc1", "abc2")
+    assert "verdict: better" in result.out
+    assert "[routes.agent_metrics]" in result.err
 
 
 def test_an_agents_case_shows_its_history(agent):

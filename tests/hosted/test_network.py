@@ -161,6 +161,7 @@ def test_login_checks_the_key_and_stores_it_privately(server, monkeypatch):
     monkeypatch.delenv("TELA_API_KEY")
     path = Path("../config/work.toml")
     assert "wrong-key-123" not in tela("auth", "login", "--profile", "work", stdin=b"wrong-key-123\n", code=4).err
+    assert KEY not in tela("auth", "login", KEY, "--profile", "work", code=2).err
     assert not path.exists()
     tela("auth", "login", "--profile", "work", stdin=f"\ufeff{KEY}\r\n".encode())
     assert sys.platform == "win32" or stat.S_IMODE(path.stat().st_mode) == 0o600

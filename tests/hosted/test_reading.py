@@ -89,10 +89,9 @@ def test_init_stores_the_id_of_a_title(server):
     assert f"Invoices {canvas}" in tela("canvas", "list").words
 
 
-def test_a_mistyped_canvas_id_is_not_an_empty_suite(server):
-    assert (
-        "no canvas has the id" in tela("case", "list", "--canvas", "0" * 8 + "-0000" * 3 + "-" + "0" * 12, code=2).err
-    )
+@pytest.mark.parametrize("command", [["case", "list"], ["version", "list"], ["readiness", "production"]])
+def test_a_mistyped_canvas_id_is_not_an_empty_suite(server, command):
+    assert "no canvas has the id" in tela(*command, "--canvas", "0" * 8 + "-0000" * 3 + "-" + "0" * 12, code=2).err
 
 
 def test_old_versions_are_found_past_the_first_page(hosted):
@@ -116,6 +115,31 @@ def test_a_newer_aborted_run_hides_an_older_reviewed_one(server, hosted, order):
     server.add_generation(found, version, status="aborted")
     found["_generations"] = sorted(found["_generations"], key=lambda own: own["createdAt"])[::order]
     assert blockers("v1") == {"no_result": 1}
+
+
+@pytest.mark.parametrize(
+    ("now", "files", "counts"),
+    [
+        ({"note": "a\n", "unused": "x"}, [], True),
+        ({"note": "b"}, [], False),
+        ({"note": "a", "text": "the prompt names this"}, [], False),
+        ({"note": "b"}, [{"variableName": "note"}], True),
+        ({"note": "b"}, [{"variableName": "scan"}], False),
+    ],
+)
+def test_a_run_on_other_variables_is_no_result(server, hosted, now, files, counts):
+    hosted.add_cases(case("a", variables={"note": "a"}))
+    hosted.add_version("v1", {"a": RIGHT})
+    server.case("a").update(variables=now, files=files)
+    assert blockers("v1") == ({} if counts else {"no_result": 1})
+
+
+def test_deleted_versions_and_environments_do_not_count(server, two):
+    live, deleted = ({"name": "staging", "currentVersion": own} for own in ({"id": two[1]}, None))
+    server.inject(200, "GET /environment", body=[live, deleted | {"deletedAt": server.now()}])
+    assert blockers("v1", "--baseline", "staging", "--min-score", "0") == {"regression": 2}
+    server.versions[two[1]]["deletedAt"] = server.now()
+    assert "was deleted" in tela("promote", two[1], "--yes", code=2).err
 
 
 def test_an_unknown_status_is_running(server, hosted):

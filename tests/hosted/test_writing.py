@@ -42,7 +42,9 @@ def test_a_rating_that_did_not_stick_is_no_success(server, hosted):
     hosted.add_cases(case("a", None))
     hosted.add_version("v1", {"a": RIGHT})
     server.inject(200, "PATCH", body={"success": True})
-    assert "reading back does not show it" in tela("rate", "v1", "a", "--good", "total", code=5).err
+    error = tela("rate", "v1", "a", "--good", "total", code=5).err
+    assert "reading back does not show it" in error
+    assert "Check the app first" in error
 
 
 def test_bulk_ratings_are_confirmed_with_one_list_call(server, hosted):
@@ -145,6 +147,33 @@ def test_a_run_can_be_left_and_picked_up(server, runnable):
     tela("run", "v1")
     assert (server.paid_runs, len(server.writes)) == (2, 1)
     assert verdicts("v1", "a") == {"vendor": "good", "total": "good"}
+
+
+def test_an_old_result_does_not_pass_for_a_new_run_that_never_appears(server, runnable):
+    tela("run", "v1")
+    server.inject(200, "run-all", body={"executionId": "lost"})
+    assert "no new run has appeared for a, b" in tela("run", "v1", "--again", "--yes", "--timeout", "0.3", code=5).err
+
+
+def test_inputs_recorded_in_another_form_are_named_and_can_be_ignored(server, runnable):
+    def tamper(call, body):
+        for generation in server.generations.values():
+            generation["variables"] = {"text": "<resolved>"}
+        return body
+
+    server.tamper = tamper
+    assert "check_inputs = false" in tela("run", "v1", code=5).err
+    Path("../config").mkdir()
+    Path("../config/default.toml").write_text("check_inputs = false")
+    tela("run", "v1")
+    assert server.paid_runs == 2
+
+
+def test_abort_ignores_runs_that_do_not_count(server, runnable):
+    server.add_generation(server.case("a"), runnable, status="running")
+    server.add_generation(server.case("a"), runnable, RIGHT)
+    server.add_generation(server.case("b"), runnable, status="running", deletedAt=server.now())
+    assert "No selected case is running" in tela("abort", "--all").out
 
 
 def test_a_failed_case_is_exit_1(server, runnable):

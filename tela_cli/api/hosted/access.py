@@ -30,6 +30,7 @@ class Access(NamedTuple):
     routes: Mapping[str, Route] = ROUTES
     links: Mapping[str, str] = LINKS
     rating_key: str = RATING_KEY
+    check_inputs: bool = True
 
 
 def setting(name: str) -> str | None:
@@ -75,7 +76,17 @@ def access_with(name: str, profile: Profile, given: tuple[str, str] | None) -> A
         routes, links = _routes(profile), _links(profile)
     rating_key = profile.get("rating_key", RATING_KEY)
     return Access(
-        credential, source, base, usage, usage_credential, name, profile.get("canvas_id"), routes, links, rating_key
+        credential,
+        source,
+        base,
+        usage,
+        usage_credential,
+        name,
+        profile.get("canvas_id"),
+        routes,
+        links,
+        rating_key,
+        profile.get("check_inputs", True),
     )
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, Required
 
 from typing_extensions import TypedDict
@@ -12,9 +14,10 @@ from typing_extensions import TypedDict
 from tela_cli.api.hosted import translate, wire
 from tela_cli.api.hosted.canvas import Rows
 from tela_cli.api.hosted.canvas_writer import FEEDBACK, rate_confirmed
-from tela_cli.api.hosted.client import Client, Misshapen
+from tela_cli.api.hosted.client import Client, Misshapen, Rejected
 from tela_cli.api.hosted.running import start_and_wait
 from tela_cli.api.hosted.suites import suite_id
+from tela_cli.api.http import log
 from tela_cli.api.workspace import CaseRatings, Progress, RunPlan
 from tela_cli.domain.attributes import collapse
 from tela_cli.domain.errors import UnknownName, Unsupported, UsageError
@@ -48,10 +51,21 @@ def _commit(commit: str) -> Version:
 
 
 def _run(test_id: str, row: AgentRun) -> Run:
-    """Tela gives an agent's run no id. Its time tells it from an earlier one on the same commit."""
-    created = row.get("createdAt")
-    run_id = f"{test_id}@{row['commitHash'][:_SHORT_HASH]}@{created.timestamp() if created else row.get('sessionId')}"
+    """Tela gives an agent's run no id. Its time and session tell it from an earlier one on the same commit."""
+    identity = f"{test_id} {row['commitHash']} {row.get('createdAt')} {row.get('sessionId')}"
+    run_id = f"run-{sha256(identity.encode()).hexdigest()[:12]}"
     return translate.run(row, run_id, row.get("output"))._replace(trace_id=translate.text_detail(row, "sessionId"))
+
+
+@contextmanager
+def _left_out_if_absent(what: str) -> Iterator[None]:
+    """For what is only shown beside the figures."""
+    try:
+        yield
+    except Rejected as error:
+        if error.status not in (404, 405):
+            raise
+        log.warning("warning: %s are left out: %s. %s", what, error.message, error.hint)
 
 
 class Agent:
@@ -74,7 +88,10 @@ class Agent:
     def resolve(self, names: Sequence[str]) -> list[Version | Unpublished]:
         for name in names:
             if name_key(name) in (LATEST, PRODUCTION):
-                raise Unsupported(f"Tela's API does not say which commit of an agent is {name}", "Give a commit hash.")
+                raise Unsupported(
+                    f"Tela's API does not say which commit of an agent is {name}",
+                    "Give a commit hash; for pull, with --version.",
+                )
         commits = {name: _commit(name.lower()) for name in names if _FULL_HASH.fullmatch(name.lower())}
         if len(commits) < len(set(names)):
             tests = self._tests()
@@ -90,12 +107,21 @@ class Agent:
         return [whole[name] for name in names]
 
     def _with_schema(self, version: Version) -> Version:
-        schema = self.client.get("agent_schema", dict[str, Any], {"commitHash": version.id}, id=self.id)
-        return version._replace(schema=schema)
+        try:
+            return version._replace(
+                schema=self.client.get("agent_schema", dict[str, Any], {"commitHash": version.id}, id=self.id)
+            )
+        except Rejected as error:
+            if error.status == 404:
+                error.hint = f"Check that commit {version.title} is pushed and has an output-format.json. {error.hint}"
+            raise
 
     def whole(self, version: Version) -> Version:
         """Cost needs only the model, which no route gives for an agent."""
         return version
+
+    def workspace_id(self) -> str | None:
+        return None
 
     def versions(self) -> list[Version]:
         return _commits(self.all_runs())
@@ -134,11 +160,19 @@ class Agent:
 
     def history(self, version: Version, case: Case) -> list[Results]:
         tests = [test for test in self._tests() if test["id"] == case.id]
-        commits = in_parallel(self._with_schema, _commits(_by_commit(tests))[::-1])
+
+        def readable(commit: Version) -> Version:
+            with _left_out_if_absent(f"the attributes of commit {commit.title}"):
+                return self._with_schema(commit)
+            return commit
+
+        commits = in_parallel(readable, _commits(_by_commit(tests))[::-1])
         return [Results(commit, self._rows(tests, commit.id)) for commit in commits]
 
     def metrics(self, version: Version) -> Mapping[str, Sequence[str]]:
-        rows = self.client.page("agent_metrics", Metric, id=self.id).rows
+        rows = []
+        with _left_out_if_absent("the named metrics"):
+            rows = self.client.page("agent_metrics", Metric, id=self.id).rows
         return {row["name"]: [collapse(path) for path in row["paths"]] for row in rows}
 
     def rating_log(self, case: Case) -> list[LoggedRating]:
@@ -151,6 +185,14 @@ class Agent:
         """Any commit can be rated."""
 
     def rate(self, version: Version, ratings: Sequence[CaseRatings], progress: Progress) -> None:
+        for case, verdicts in ratings:
+            for path, feedback in case.run.feedback.items() if case.run else ():
+                if feedback == 0 and path != collapse(path) and verdicts.get(collapse(path), "bad") != "bad":
+                    message = (
+                        f"{path} of {case.case.title!r} was rated bad by itself, and the API takes only whole lists"
+                    )
+                    raise Unsupported(message, "Change that item's rating in the app.")
+
         def send(rating: CaseRatings) -> None:
             body = {"attributes": [{"path": key, "feedback": FEEDBACK[new]} for key, new in rating.verdicts.items()]}
             self.client.call("agent_rate", body=body, id=self.id, test=rating.case.case.id, commit=version.id)

@@ -6,11 +6,12 @@ from typing import TypeVar
 
 from tela_cli.api.hosted import translate, wire
 from tela_cli.api.hosted.canvas_versions import CanvasVersions
-from tela_cli.api.hosted.client import Client, Rejected
+from tela_cli.api.hosted.client import Client
 from tela_cli.domain import limits
 from tela_cli.domain.errors import UnknownName
 from tela_cli.domain.model import Case, LoggedRating, Results, Run, Unpublished, Version
 from tela_cli.domain.names import case_finder
+from tela_cli.domain.prompts import variables_of
 from tela_cli.threads import AT_ONCE, in_parallel
 
 Rows = list[tuple[Case, Sequence[Run]]]
@@ -33,23 +34,21 @@ class Canvas:
         return self.names.history()
 
     def whole(self, version: Version) -> Version:
-        return self.names.whole(version)
+        """For cost. A version that has since been deleted may have run on any model."""
+        try:
+            return self.names.whole(version)
+        except UnknownName:
+            return version
+
+    def workspace_id(self) -> str | None:
+        return translate.text_detail(self.names.canvas(), "workspaceId") if self.names.is_named else None
 
     def cases(self, tags: bool = False) -> list[Case]:
         rows = self.client.rows("cases", wire.Case, {"promptId": self.id})
         if not rows:
-            self.check_exists()
+            self.names.canvas()
         cases = [translate.case(row) for row in _live(rows)]
         return self.with_tags(cases) if tags else cases
-
-    def check_exists(self) -> wire.Row:
-        """A mistyped id would otherwise look like an empty suite."""
-        try:
-            return self.client.get("canvas", wire.Row, id=self.id)
-        except Rejected as error:
-            if error.status not in (400, 404):
-                raise
-            raise UnknownName(f"no canvas has the id {self.id!r}", "`tela canvas list` shows them.") from None
 
     def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
         by_id = {version.id: version for version in versions}
@@ -71,16 +70,20 @@ class Canvas:
         else:
             query = {"promptId": self.id, "promptVersionIds": version.id, "includeGenerations": "true"}
             found = self.client.rows("cases", wire.CaseWithRuns, query)
-        return [(case := translate.case(row), translate.runs_on(row, version.id, case)) for row in _live(found)]
+        used = variables_of(version.messages) if self.client.access.check_inputs else None
+        return [(translate.case(row), translate.runs_on(row, version.id, used)) for row in _live(found)]
+
+    def every_generation(self) -> list[wire.CaseWithRuns]:
+        return self.client.rows("cases", wire.CaseWithRuns, {"promptId": self.id, "includeGenerations": "true"})
 
     def all_runs(self) -> dict[str, list[tuple[Case, Run]]]:
-        """Every run, superseded ones too, by version id."""
+        """By version id. Superseded and deleted runs were paid for too."""
         runs = defaultdict(list)
-        for row in self.client.rows("cases", wire.CaseWithRuns, {"promptId": self.id, "includeGenerations": "true"}):
+        for row in self.every_generation():
             case = translate.case(row)
             for generation in row["generations"]:
                 if version_id := generation["promptVersionId"]:
-                    runs[version_id].append((case, translate.generation(generation, case)))
+                    runs[version_id].append((case, translate.generation(generation)))
         return runs
 
     def with_tags(self, cases: Sequence[Case]) -> list[Case]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tela_cli.api.hosted import translate
 from tela_cli.api.hosted.canvas import Canvas
 from tela_cli.api.hosted.confirming import write_confirmed
 from tela_cli.api.hosted.running import start_and_wait
@@ -9,6 +10,7 @@ from tela_cli.api.workspace import Progress, RunPlan
 from tela_cli.domain.errors import BadInput
 from tela_cli.domain.model import Case, Version
 from tela_cli.domain.names import PRODUCTION, name_key, unknown
+from tela_cli.domain.review import newest
 
 
 class CanvasRunner:
@@ -30,9 +32,14 @@ class CanvasRunner:
         return start_and_wait(plan, start, lambda: self._canvas.rows(version), progress)
 
     def in_progress(self, cases: Sequence[Case]) -> list[Case]:
-        runs = self._canvas.all_runs().values()
-        running = {case.id for pairs in runs for case, run in pairs if run.state == "running"}
-        return [case for case in cases if case.id in running]
+        rows = {row["id"]: row for row in self._canvas.every_generation()}
+
+        def is_running(case: Case) -> bool:
+            versions = {own["promptVersionId"] or "" for own in rows[case.id]["generations"]}
+            counting = (newest(translate.runs_on(rows[case.id], version, None), case) for version in versions)
+            return any(run and run.state == "running" for run in counting)
+
+        return [case for case in cases if case.id in rows and is_running(case)]
 
     def abort(self, cases: Sequence[Case], progress: Progress) -> None:
         def stopped(sent: Sequence[Case]) -> list[bool]:

@@ -37,6 +37,15 @@ class CanvasVersions:
                 self._id = suite_id(self._client, "canvas", self._name)
             return self._id
 
+    def canvas(self) -> wire.Row:
+        """Called when something comes back empty, which a mistyped id would also cause."""
+        try:
+            return self._client.get("canvas", wire.Row, id=self.canvas_id)
+        except Rejected as error:
+            if error.status not in (400, 404):
+                raise
+            raise UnknownName(f"no canvas has the id {self.canvas_id!r}", "`tela canvas list` shows them.") from None
+
     def resolve(self, names: Sequence[str]) -> list[Version | Unpublished]:
         """Each name is looked up once, so one that is given twice cannot mean two versions."""
         found: dict[str, Version | Unpublished] = {}
@@ -84,9 +93,10 @@ class CanvasVersions:
         except Rejected as error:
             if error.status != 404:
                 raise
+            self.canvas()
             if route == "promoted":
                 return Unpublished(PRODUCTION)
-            raise UnknownName(f"canvas {self.canvas_id} is not there, or has no version", NO_SUITE_HINT) from None
+            raise UnknownName(f"canvas {self.canvas_id} has no version", "Create one in the app.") from None
         if data.get("configuration") and "isWorkflow" in data and "promptId" in data:
             return self._own(self._client.understood(route, wire.Version, data))
         return self.whole(translate.version_summary(self._client.understood(route, wire.VersionRow, data)))
@@ -112,10 +122,14 @@ class CanvasVersions:
         if row["promptId"] != self.canvas_id:
             message = f"version {row['id']} belongs to the canvas {row['promptId']}, and this suite is {self.canvas_id}"
             raise BadInput(message, "Use versions of one suite, and name it with --canvas.")
+        if row.get("deletedAt"):
+            raise UnknownName(f"version {row['id']} was deleted", "`tela version list` shows the others.")
         return translate.version(row)
 
     def history(self) -> list[Version]:
-        return _summaries(self._client.rows("history", wire.VersionRow, {"promptId": self.canvas_id}, HISTORY_PAGE))
+        if not (rows := self._client.rows("history", wire.VersionRow, {"promptId": self.canvas_id}, HISTORY_PAGE)):
+            self.canvas()
+        return _summaries(rows)
 
     def _history_down_to(self, number: int) -> list[Version]:
         """A number is unique, so the newest page is enough when it has it."""
@@ -125,7 +139,9 @@ class CanvasVersions:
 
     def environments(self) -> dict[str, str | None]:
         query = {"resourceType": "prompt", "resourceId": self.canvas_id}
-        rows = self._client.page("environments", wire.Environment, query).rows
+        rows = [
+            row for row in self._client.page("environments", wire.Environment, query).rows if not row.get("deletedAt")
+        ]
         return {row["name"]: row["currentVersion"]["id"] if row["currentVersion"] else None for row in rows}
 
 

@@ -51,9 +51,9 @@ def write_confirmed(
         if interrupted:
             final.insert(0, Interrupted("interrupted"))
         if accepted.intersection(missing):
-            final.append(
-                Unconfirmed("Tela accepted the write, but reading back does not show it", "Run `tela doctor`.")
-            )
+            hint = "It may be in a field that we assume wrongly. Check the app first: repeating it could add it twice."
+            unseen = Unconfirmed("Tela accepted the write, but reading back does not show it", hint)
+            raise _with_account(unseen, names, missing, "unconfirmed")
         if final or fruitless >= FRUITLESS_ROUNDS:
             raise _with_account((final or failures)[0], names, missing, "missing")
 
@@ -95,6 +95,7 @@ def _with_account(error: TelaError, names: Sequence[str], missing: Sequence[int]
     absent = set(missing)
     confirmed, rest = [name for index, name in enumerate(names) if index not in absent], [names[i] for i in missing]
     error.message += f". {len(confirmed)} of {len(names)} landed; {state}: {plain(some_of(rest))}"
-    error.hint = f"{error.hint or ''} Repeating the command writes only what is missing.".strip()
+    if state == "missing":
+        error.hint = f"{error.hint or ''} Repeating the command writes only what is missing.".strip()
     error.details = {"landed": confirmed, state: rest}
     return error

@@ -70,7 +70,10 @@ class Doctor:
         if version_id := _first(runs, "promptVersionId") or _first(history, "id"):
             versions = self._probe("version", wire.Version, id=version_id)
             self._claim(
-                "version", "message or messages", versions, lambda row: row.get("message") or row.get("messages")
+                "version",
+                "message or messages",
+                [row for row in versions if not row["isWorkflow"]],
+                lambda row: row.get("message") or row.get("messages"),
             )
             self._probe("completions", list[wire.Loose], {"promptVersionId": version_id, "limit": 1})
             if any(row["isWorkflow"] for row in versions):
@@ -121,7 +124,8 @@ class Doctor:
         except Rejected as error:
             problem = f"status {error.status}"
         except AuthError:
-            problem = "the credential was refused"
+            is_usage = self._client.access.routes[name].service == "usage"
+            problem = "the credential was refused" + "; set TELA_USAGE_TOKEN" * is_usage
         except ServiceError:
             problem = "no whole reply"
         subject, grade = f"{self._client.describe(name)} {note}".strip(), self._client.access.routes[name].grade

@@ -31,6 +31,7 @@ class Profile(TypedDict, total=False):
     usage_token: str
     canvas_id: str
     rating_key: str
+    check_inputs: bool
     routes: dict[str, RouteOverride]
     links: dict[str, str]
 

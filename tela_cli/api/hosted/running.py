@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from tela_cli.api.hosted.canvas import Rows
 from tela_cli.api.http import patience
 from tela_cli.api.workspace import Progress, RunPlan
-from tela_cli.domain.errors import Unconfirmed
-from tela_cli.domain.model import Case, Run
+from tela_cli.domain.errors import ServiceError, Unconfirmed
+from tela_cli.domain.model import INPUTS_CHANGED, Case, Run
 from tela_cli.domain.review import newest
+from tela_cli.domain.sentences import plain, some_of
 
 DEFAULT_TIMEOUT = 30 * 60
 
@@ -35,9 +36,16 @@ def start_and_wait(
         waiting = [key for key in awaited if key in new and ((run := new[key][1]) is None or run.state == "running")]
         progress("Running", len(awaited) - len(waiting), len(awaited))
         now = time.monotonic()
-        if unseen and now > appear_by and (not plan.wait or (doubt and len(unseen) == len(replaced))):
-            message = f"{doubt or 'Tela took the request'}, and {len(unseen)} new run(s) have not appeared"
-            raise Unconfirmed(message, "It was not sent again, since runs cost money. Check the app, then `tela run`.")
+        if any(run and run.error == INPUTS_CHANGED for _, run in (new[key] for key in replaced if key in new)):
+            hint = "Unless the case was just edited, set check_inputs = false in your profile, or each run pays again."
+            raise ServiceError("a run that has just finished records other variables than its case has", hint)
+        is_lost = not plan.wait or (doubt and len(unseen) == len(replaced))
+        if unseen and (now > deadline or (now > appear_by and is_lost)):
+            titles = [new[key][0].title for key in unseen]
+            message = f"{doubt or 'Tela took the request'}, and no new run has appeared for {plain(some_of(titles))}"
+            raise Unconfirmed(
+                message, "It was not sent again, since runs cost money. Check the app before you repeat it."
+            )
         if not plan.wait and not unseen:
             break
         if not waiting:

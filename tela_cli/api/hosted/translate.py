@@ -1,9 +1,9 @@
 """From Tela's replies to the domain's types."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from tela_cli.api.hosted import wire
-from tela_cli.domain.errors import BadInput
+from tela_cli.domain.errors import BadInput, ServiceError
 from tela_cli.domain.model import INPUTS_CHANGED, NOTHING, Case, Comment, Json, Rule, Run, RunState, Suite, Version
 from tela_cli.domain.names import PRODUCTION
 from tela_cli.domain.times import in_utc
@@ -43,6 +43,10 @@ def version_summary(row: wire.VersionRow) -> Version:
 
 def version(row: wire.Version) -> Version:
     structured = row["configuration"].get("structuredOutput")
+    if structured and structured.get("schema") and "enabled" not in structured:
+        raise ServiceError(
+            f"configuration.structuredOutput.enabled is missing from version {row['id']}", "Run `tela doctor`."
+        )
     messages = [
         {"role": text_detail(item, "role") or "user", "content": as_text(content)}
         for item in _listed(row.get("messages")) or [row.get("message")]
@@ -50,7 +54,7 @@ def version(row: wire.Version) -> Version:
     ]
     return version_summary(row)._replace(
         kind="workflow" if row["isWorkflow"] else "canvas",
-        schema=structured.get("schema") if structured and structured["enabled"] else None,
+        schema=structured.get("schema") if structured and structured.get("enabled") else None,
         model=None if row["isWorkflow"] else text_detail(row["configuration"], "model"),
         messages=messages,
     )
@@ -93,10 +97,8 @@ def run(row: wire.Judged, run_id: str, content: Json) -> Run:
     return Run(run_id, state, created and in_utc(created), output, error, feedback, validations)
 
 
-def generation(row: wire.Generation, of_case: Case) -> Run:
+def generation(row: wire.Generation) -> Run:
     found = run(row, row["id"], row.get("content"))
-    if found.state == "finished" and _ran_on_other_inputs(row.get("variables"), of_case):
-        found = found._replace(state="unstarted", error=INPUTS_CHANGED)
     if row.get("comments") or row.get("metadata"):
         comments = [
             Comment(as_text(detail(item, "id")), text, text_detail(item, "createdAt"))
@@ -107,13 +109,27 @@ def generation(row: wire.Generation, of_case: Case) -> Run:
     return found
 
 
-def _ran_on_other_inputs(recorded: Json, now: Case) -> bool:
-    """Only variables that both have, and not in a case with files, whose recorded form is not published."""
-    if now.files or not isinstance(recorded, dict) or recorded == now.variables:
+def runs_on(row: wire.CaseWithRuns, version_id: str, prompt_variables: Collection[str] | None) -> list[Run]:
+    """With `prompt_variables`, a run that recorded other inputs than the case has now is no result."""
+    runs = []
+    for found in row["generations"]:
+        if found["promptVersionId"] == version_id and not found.get("deletedAt"):
+            own = generation(found)
+            is_checked = own.state == "finished" and prompt_variables is not None
+            if is_checked and _inputs_changed(found.get("variables"), row, prompt_variables or ()):
+                own = own._replace(state="unstarted", error=INPUTS_CHANGED)
+            runs.append(own)
+    return runs
+
+
+def _inputs_changed(recorded: Json, now: wire.Case, prompt_variables: Collection[str]) -> bool:
+    """How Tela records inputs is not published, so white space and the variables that hold files are left out."""
+    variables = now.get("variables") or NOTHING
+    if not recorded or not isinstance(recorded, dict) or recorded == variables:
         return False
-    return any(as_text(recorded[name]) != as_text(value) for name, value in now.variables.items() if name in recorded)
-
-
-def runs_on(row: wire.CaseWithRuns, version_id: str, of_case: Case) -> list[Run]:
-    own = (found for found in row["generations"] if found["promptVersionId"] == version_id)
-    return [generation(found, of_case) for found in own if not found.get("deletedAt")]
+    files = [text_detail(file, "variableName") for file in _listed(now.get("files"))]
+    return all(files) and any(
+        as_text(recorded.get(name) or "").split() != as_text(value or "").split()
+        for name, value in variables.items()
+        if name not in files and (name in recorded or name in prompt_variables)
+    )

@@ -9,6 +9,7 @@ from tela_cli.api.hosted.agent import Agent
 from tela_cli.api.hosted.canvas import Canvas
 from tela_cli.api.hosted.client import Misshapen
 from tela_cli.domain.cost import LONG_RUN, Event, MonthCost, Usage, run_window, same_model
+from tela_cli.domain.errors import UsageError
 from tela_cli.domain.model import Version
 from tela_cli.domain.times import Window, in_utc, iso
 from tela_cli.threads import in_parallel
@@ -62,6 +63,10 @@ class HostedMeter:
             found = self.usage(Window(span.start, max(span.start, min(span.end, window.end if window else now))))
             model = version.model
             events = [event for event in found.events if not (model and event.model) or same_model(event.model, model)]
+            if found.events and not events:
+                models = ", ".join(sorted({event.model or "" for event in found.events}))
+                because = f"the events of its time name {models}, and not its model, {model}"
+                return nothing._replace(window=found.window, unknown_because=because)
             lost = max(0, found.expected_events - len(found.events))
             return Usage(found.window, events, "estimate", version, max(paid_runs[version.id], len(events) + lost))
 
@@ -81,10 +86,13 @@ class HostedMeter:
         return starts, paid_runs
 
     def month(self, now: datetime) -> MonthCost:
-        canvases = self._client.page("canvases", wire.Row).rows
-        workspace = next(filter(None, (translate.text_detail(row, "workspaceId") for row in canvases)), None)
-        if workspace is None:
-            raise Misshapen(self._client.describe("canvases"), "no row has a workspaceId")
+        if (workspace := self._suite.workspace_id()) is None:
+            rows = self._client.page("canvases", wire.Row).rows
+            if not (ids := {own for row in rows if (own := translate.text_detail(row, "workspaceId"))}):
+                raise Misshapen(self._client.describe("canvases"), "no row has a workspaceId")
+            if len(ids) > 1:
+                raise UsageError("this credential sees several workspaces", "Name a canvas of one with --canvas.")
+            workspace = ids.pop()
         found = self._client.get("month", wire.Month, id=workspace)
         basis = "the whole workspace, as Tela reports it"
         return MonthCost(str(found["month"]), found["cost"], found.get("credits"), basis, found["cost"] is not None)

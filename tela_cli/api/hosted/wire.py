@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 Id = Annotated[str, Field(min_length=1)]
 _Values = Annotated[list[Any], Field(default_factory=list)]
+_Moment = Annotated[datetime, Field(gt=datetime(1900, 1, 1), lt=datetime(9000, 1, 1))] | None
 _Money = Annotated[Decimal, Field(allow_inf_nan=False)] | None
 
 
@@ -28,9 +29,9 @@ class Tag(TypedDict):
     deletedAt: NotRequired[Any]
 
 
-class StructuredOutput(TypedDict):
+class StructuredOutput(TypedDict, total=False):
     enabled: StrictBool
-    schema: NotRequired[dict[str, Any] | None]
+    schema: dict[str, Any] | None
 
 
 class Configuration(TypedDict, total=False):
@@ -59,6 +60,7 @@ class Version(VersionRow):
 class Environment(TypedDict):
     name: str
     currentVersion: Row | None
+    deletedAt: NotRequired[Any]
 
 
 class Validation(TypedDict, total=False):
@@ -72,7 +74,7 @@ class Judged(TypedDict, total=False):
     """What a generation and an agent's run have in common."""
 
     status: Required[str]
-    createdAt: datetime | None
+    createdAt: _Moment
     attributeFeedback: dict[str, Literal[0, 1] | None] | None
     validations: dict[str, Validation | None] | None
     error: Any
@@ -104,7 +106,7 @@ class Case(TypedDict, total=False):
     variables: dict[str, Any] | None
     files: Any
     answers: dict[str, Answers] | None
-    validationRules: dict[str, list[Rule]] | None
+    validationRules: dict[str, list[Rule] | None] | None
     tags: Any
     deletedAt: Any
 
@@ -118,7 +120,7 @@ class Event(TypedDict, total=False):
     model: Any
     cost: _Money
     effectiveCost: _Money
-    timestamp: datetime | None
+    timestamp: _Moment
     agentSessionId: Any
 
 
