@@ -57,8 +57,9 @@ def cost_of(workspace: Workspace, query: CostQuery, tell: Callable[[str], None])
     else:
         usages = [usage] if versions else workspace.meter.usage_of(None, window, now)
         groups = [add_up(own, own.version.label) for own in usages if own.version]
-        notes += [note for own in usages[:1] for note in _basis_notes(own) if not versions]
-    return Cost(usage.window, usage.basis, total, query.by, groups, _basis_notes(usage) + notes, workspace.reader.url())
+        notes = [note for own in usages for note in _basis_notes(own)] + notes
+    notes = list(dict.fromkeys(_basis_notes(usage) + notes))
+    return Cost(usage.window, usage.basis, total, query.by, groups, notes, workspace.reader.url())
 
 
 def _basis_notes(usage: Usage) -> list[str]:

@@ -125,7 +125,7 @@ def test_a_bad_reply_is_a_failed_run_in_the_ledger(local, model, reply, reason):
     model.extract = lambda *_: reply
     add_prompt()
     assert reason in tela("run", "v1", code=1).out
-    assert (tela("cost", "--json", code=3).json["events"], len(model.calls)) == (1, 1)
+    assert (tela("cost", "--json", code=0 if reply[0] == 400 else 3).json["events"], len(model.calls)) == (1, 1)
 
 
 @pytest.mark.parametrize(("name", "status", "code"), [("big", 401, 4), ("no-such-model", None, 2)])

@@ -111,7 +111,7 @@ def _tokens(usage: Json) -> tuple[int, int] | None:
     sent, received = (
         usage.get(f"{side}_tokens") if isinstance(usage, dict) else None for side in ("prompt", "completion")
     )
-    return (sent, received) if type(sent) is int and type(received) is int and min(sent, received) >= 0 else None
+    return (sent, received) if type(sent) is int and type(received) is int and sent > 0 and received >= 0 else None
 
 
 def _attempt(choice: _Choice, exchange: dict[str, Json]) -> Attempt:

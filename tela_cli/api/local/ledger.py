@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from typing import Literal
 
 from tela_cli.api.local.suite import LocalSuite
@@ -34,7 +35,8 @@ class Ledger:
             "SELECT * FROM ledger WHERE at BETWEEN ? AND ? ORDER BY at", bounds
         ):
             price = self._suite.config.prices.get(model)
-            cost = price.of(sent, received) if price and sent is not None else None
+            # A call that was turned away used no tokens, and so is free at any price.
+            cost = Decimal(0) if sent == 0 else price.of(sent, received) if price and sent else None
             events.append(
                 (version_id, Event(str(seq), model, datetime.fromisoformat(at), None, cost, purpose == "judge"))
             )
