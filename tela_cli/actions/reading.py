@@ -43,7 +43,9 @@ def selected(whole: Review, selection: Selection) -> list[CaseReview]:
 
 
 def selected_cases(workspace: Workspace, selection: Selection, tags: bool = False) -> list[Case]:
-    return sorted(selection.pick(workspace.reader.cases(tags or bool(selection.tags))), key=title_order)
+    reader = workspace.reader
+    cases = selection.pick(reader.cases(tags=True)) if selection.tags else reader.cases(tags, selection.cases)
+    return sorted(cases, key=title_order)
 
 
 def require_result(case: CaseReview, version: Version) -> None:

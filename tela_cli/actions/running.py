@@ -29,7 +29,8 @@ def run_version(
         consent.tell(f"Running {what}." if started else f"Judging {version.label}, sending to {host}.")
     in_time = workspace.runner.run(version, plan, consent.progress)
 
-    after = review(workspace.reader.results([version])[0])
+    may_have_changed = started or host or before.with_status("running")
+    after = review(workspace.reader.results([version])[0]) if may_have_changed else before
     ids = {case.case.id for case in chosen}
     part = narrow(after, [case for case in after.cases if case.case.id in ids], "the selected cases")
     return _outcome(part, after, started, plan.wait, in_time)

@@ -69,7 +69,8 @@ class Reader(Protocol):
     def versions(self) -> list[Version]:
         """Newest first. They may lack schema and model."""
 
-    def cases(self, tags: bool = False) -> list[Case]: ...
+    def cases(self, tags: bool = False, names: Sequence[str] = ()) -> list[Case]:
+        """`names` narrows them to the cases of those names."""
 
     def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
         """`case` narrows them to the one case of that name."""

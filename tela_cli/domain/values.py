@@ -7,6 +7,8 @@ from unicodedata import normalize
 
 from tela_cli.domain.model import Json
 
+as_json_text = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def fold(text: str) -> str:
     """Text without its letter case and Unicode normal form."""
@@ -54,4 +56,4 @@ def is_empty(value: Json) -> bool:
 
 
 def as_text(value: Json) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else as_json_text(value)

@@ -49,6 +49,17 @@ def test_tags_are_fetched_only_when_needed_and_once(server, hosted):
     assert len(server.sent("/tags")) == 1
 
 
+def test_tagging_one_case_asks_for_no_other_cases_tags(server, hosted):
+    hosted.add_cases(*(case(f"case {number}") for number in range(20)))
+    assert tela("tag", "add", "x", "--case", "case 7", "--case", "CASE 7", "--json").json["added"] == 1
+    assert len({call.path for call in server.sent("/tags") if call.method == "GET"}) == 1
+
+
+def test_a_run_with_nothing_to_do_reads_the_suite_once(server, two):
+    assert tela("run", two[1], "--json").json["started"] == 0
+    assert len([call for call in server.calls if "includeGenerations" in call.query]) == 1
+
+
 def test_a_version_id_alone_names_the_suite(two):
     Path("tela.toml").unlink()
     assert f"tela readiness {two[1]}" in tela("review", two[1]).out

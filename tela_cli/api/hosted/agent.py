@@ -22,7 +22,7 @@ from tela_cli.api.workspace import CaseRatings, Progress, RunPlan
 from tela_cli.domain.attributes import collapse
 from tela_cli.domain.errors import UnknownName, Unsupported, UsageError
 from tela_cli.domain.model import Case, LoggedRating, Results, Run, Trace, Unpublished, Version
-from tela_cli.domain.names import LATEST, PRODUCTION, case_finder, find_version, name_key
+from tela_cli.domain.names import LATEST, PRODUCTION, Selection, case_finder, find_version, name_key
 from tela_cli.domain.review import CaseReview
 from tela_cli.threads import in_parallel
 
@@ -135,8 +135,8 @@ class Agent:
             raise Misshapen(self.client.describe("agent_tests"), "tags is missing, or has another shape")
         return case
 
-    def cases(self, tags: bool = False) -> list[Case]:
-        return [self._case(test, tags) for test in self._tests()]
+    def cases(self, tags: bool = False, names: Sequence[str] = ()) -> list[Case]:
+        return Selection(names).pick([self._case(test, tags) for test in self._tests()])
 
     def _rows(self, tests: Sequence[AgentTest], commit: str, tags: bool = False) -> Rows:
         return [

@@ -10,7 +10,7 @@ from tela_cli.api.hosted.client import Client
 from tela_cli.domain import limits
 from tela_cli.domain.errors import UnknownName
 from tela_cli.domain.model import Case, LoggedRating, Results, Run, Unpublished, Version
-from tela_cli.domain.names import case_finder
+from tela_cli.domain.names import Selection, case_finder
 from tela_cli.domain.prompts import variables_of
 from tela_cli.threads import AT_ONCE, in_parallel
 
@@ -43,11 +43,11 @@ class Canvas:
     def workspace_id(self) -> str | None:
         return translate.text_detail(self.names.canvas(), "workspaceId") if self.names.is_named else None
 
-    def cases(self, tags: bool = False) -> list[Case]:
+    def cases(self, tags: bool = False, names: Sequence[str] = ()) -> list[Case]:
         rows = self.client.rows("cases", wire.Case, {"promptId": self.id})
         if not rows:
             self.names.canvas()
-        cases = [translate.case(row) for row in _live(rows)]
+        cases = Selection(names).pick([translate.case(row) for row in _live(rows)])
         return self.with_tags(cases) if tags else cases
 
     def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:

@@ -39,7 +39,7 @@ class CaseStore:
         self._note((file.case.id, file.name) for file in files)
         return files
 
-    def find(self, name: str) -> CaseFile:
+    def named(self, names: Sequence[str]) -> list[CaseFile]:
         known = {row[0]: row for row in self._database.query("SELECT file, stamp, id, title FROM case_index")}
         stamps = {file: _stamp(entry.stat()) for file, entry in self._scan()}
         changed = self._read([file for file, stamp in stamps.items() if file not in known or known[file][1] != stamp])
@@ -47,7 +47,8 @@ class CaseStore:
             known.update((row[0], row) for row in self._index(changed, stamps))
         entries = [_Entry._make(known[file]) for file in stamps]
         self._note((entry.id, entry.file) for entry in entries)
-        return self._read([case_finder(entries).find(name).file])[0]
+        finder = case_finder(entries)
+        return self._read(list(dict.fromkeys(finder.find(name).file for name in names)))
 
     def again(self, case: Case) -> CaseFile:
         """A case that this process has seen, as it is now."""

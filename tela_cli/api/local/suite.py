@@ -35,11 +35,11 @@ class LocalSuite:
     def versions(self) -> list[Version]:
         return self.version_store.all()
 
-    def cases(self, tags: bool = False) -> list[Case]:
-        return [file.case for file in self.case_store.all()]
+    def cases(self, tags: bool = False, names: Sequence[str] = ()) -> list[Case]:
+        return [file.case for file in (self.case_store.named(names) if names else self.case_store.all())]
 
     def results(self, versions: Sequence[Version], tags: bool = False, case: str | None = None) -> list[Results]:
-        return self.results_for(versions, self.cases() if case is None else [self.case_store.find(case).case])
+        return self.results_for(versions, self.cases(names=[] if case is None else [case]))
 
     def results_for(self, versions: Sequence[Version], cases: Sequence[Case]) -> list[Results]:
         inputs = [inputs_of(case) for case in cases]
