@@ -17,8 +17,8 @@ def row(*cells):
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def print_grid(suites):
-    found = {data.name: grid.measure(data) for data in suites}
+def print_grid(suites, rounds):
+    found = {data.name: grid.measure(data, rounds) for data in suites}
     print("\nSeconds, as a table / as JSON.\n")
     row("Command", *found, "Growth in time", "Peak MB")
     row("---", *["--:"] * (len(found) + 2))
@@ -54,9 +54,8 @@ def main():
         ):
             row(*cells, "yes" if met else "**no**")
     if options.only != "targets":
-        print_grid(
-            [*(generated(size, seed) for size in SIZES), *([receipts(options.receipts)] if options.receipts else [])]
-        )
+        suites = [generated(size, seed) for size in SIZES]
+        print_grid([*suites, receipts(options.receipts)] if options.receipts else suites, min(rounds, 3))
 
 
 main()

@@ -51,7 +51,7 @@ def commands(data, is_local):
     }
 
 
-def measure(data):
+def measure(data, rounds):
     """Times by workspace and command: as a table, and as JSON."""
     found = {}
     for workspace, rig_of in (("local", local_rig), ("hosted", partial(hosted_rig, latency=0))):
@@ -59,11 +59,14 @@ def measure(data):
             for name, command in commands(data, workspace == "local").items():
                 if rig.server and "{n}" not in " ".join(command):
                     rig.tela(*command)  # so that the stand-in has its replies ready
-                found[workspace, name] = medians(1, partial(rig.tela, *command), partial(rig.tela, *command, "--json"))
-            found[workspace, "rate --from"] = [
-                rig.tela("rate", "v2", "--from", "good.jsonl"),
-                rig.tela("rate", "v2", "--from", "clear.jsonl", "--json"),
-            ]
+                found[workspace, name] = medians(
+                    rounds, partial(rig.tela, *command), partial(rig.tela, *command, "--json")
+                )
+            found[workspace, "rate --from"] = medians(
+                rounds,
+                partial(rig.tela, "rate", "v2", "--from", "good.jsonl"),
+                partial(rig.tela, "rate", "v2", "--from", "clear.jsonl", "--json"),
+            )
             if workspace == "local":
                 found[workspace, "case import, new"] = [rig.first_import]
     return found

@@ -82,10 +82,13 @@ def model_calls(seed, rounds, promptfoo):
         run()
         ours, floor = medians(min(rounds, 3), run, rig.floor(8, [list(model.calls)]))
         yield ratio("local `run`, 1,000 model calls of 20 ms, 8 jobs", ours, floor, 1.2)
-        if promptfoo:
-            theirs = _promptfoo(rig, promptfoo, data)
+        for model.latency in (0.02, 0) if promptfoo else ():
+            rival, before = _promptfoo(rig, promptfoo, data), len(model.calls)
+            ours, theirs = medians(3, run, rival)
+            assert len(model.calls) - before == 6 * len(data.cases)
             times = theirs.seconds / ours.seconds
-            yield "the same job in promptfoo", f"{times:.1f} × our time ({theirs.seconds:.1f} s)", "≥ 4", times >= 4
+            figure = f"{times:.1f} × faster than promptfoo ({ours.seconds:.2f} s, {theirs.seconds:.2f} s)"
+            yield f"local `run`, 1,000 model calls of {1000 * model.latency:.0f} ms, 8 jobs", figure, "≥ 4", times >= 4
 
 
 def _promptfoo(rig, program, data):
@@ -101,11 +104,9 @@ def _promptfoo(rig, program, data):
         "PROMPTFOO_FAILED_TEST_EXIT_CODE": "1",
     }
     reply = rig.server.extract()
-    rig.server.answer, before = lambda call: reply, len(rig.server.calls)
+    rig.server.answer = lambda call: reply
     command = [program, "eval", "-c", "promptfoo.json", "-j", "8", "--no-cache", "--no-table", "--no-progress-bar"]
-    [found] = medians(3, partial(rig.once, *command))
-    assert len(rig.server.calls) - before == 3 * len(data.cases)
-    return found
+    return partial(rig.once, *command)
 
 
 def one_rating_and_help(seed, rounds):
