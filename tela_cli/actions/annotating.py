@@ -19,7 +19,8 @@ def change_tag(workspace: Workspace, tag: str, selection: Selection, adding: boo
     cases = selected_cases(workspace, require(selection), tags=True)
     changing = [case for case in cases if case.has_tag(tag) != adding]
     if not adding and not changing:
-        Selection(tags=[tag]).pick(cases)
+        held = {own for case in cases for own in case.tags or ()}
+        raise unknown("tag on the selected cases", tag, held, "`tela tag list` shows the suite's tags.")
     done, planned = ("Added", "add") if adding else ("Removed", "remove")
     what = f"the tag {tag} {'to' if adding else 'from'} {counted(len(changing), 'case')}"
     if changing and consent.agrees_to_change(selection, f"{planned.title()} {what}?"):

@@ -26,6 +26,7 @@ class Event(NamedTuple):
     billed: Decimal | None
     provider: Decimal | None
     by_judge: bool = False
+    costless_because: str | None = None
 
 
 class Price(NamedTuple):
@@ -90,8 +91,8 @@ def add_up(usage: Usage, key: str = "total", min_events: int = 0) -> Total:
         gaps.append(f"{len(events)} of {expected} expected events have arrived")
     if costless := [event for event in events if event.provider is None or (billing and event.billed is None)]:
         models = ", ".join(sorted({event.model or "unknown model" for event in costless}))
-        why = "" if billing else ": the model has no price in tela.toml, or the reply gave no token count"
-        gaps.append(f"no cost for {counted(len(costless), 'event')} ({models}){why}")
+        why = ", or ".join(sorted({event.costless_because for event in costless if event.costless_because}))
+        gaps.append(f"no cost for {counted(len(costless), 'event')} ({models}){why and ': '}{why}")
     return Total(
         key,
         len(events),

@@ -91,6 +91,7 @@ def test_tags(three):
     tela("tag", "add", "new", "--case", "a")
     assert tags() == {"new": 1, "scanned": 3}
     tela("tag", "remove", "SCANNED", "--case", "b")
+    assert "no tag on the selected cases" in tela("tag", "remove", "scanned", "--case", "b", code=2).err
     assert tags() == {"new": 1, "scanned": 2}
     assert [row["title"] for row in tela("case", "list", "--tag", "scanned", "--json").json["cases"]] == ["a", "c"]
 

@@ -156,6 +156,8 @@ def test_an_unpriced_model_or_an_uncounted_reply_is_unknown_and_never_zero(local
     model.extract = lambda *_: completion(RIGHT, usage=None)
     tela("run", "v2")
     assert [tela("cost", "--version", name, "--json", code=3).json["provider"] for name in ("v1", "v2")] == [None, None]
+    assert "(unpriced): the model has no price in tela.toml." in tela("cost", "--version", "v1", code=3).words
+    assert "(big): the reply never came or had no token count." in tela("cost", "--version", "v2", code=3).words
 
 
 def test_run_judges_stored_outputs_once_for_each_value_rules_and_model(local, model):

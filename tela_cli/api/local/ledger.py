@@ -12,6 +12,9 @@ from tela_cli.domain.times import Window, iso
 
 Purpose = Literal["run", "judge"]
 
+_UNCOUNTED = "the reply never came or had no token count"
+_UNPRICED = "the model has no price in tela.toml"
+
 
 class Ledger:
     def __init__(self, suite: LocalSuite) -> None:
@@ -37,9 +40,9 @@ class Ledger:
             price = self._suite.config.prices.get(model)
             # A call that was turned away used no tokens, and so is free at any price.
             cost = Decimal(0) if sent == 0 else price.of(sent, received) if price and sent else None
-            events.append(
-                (version_id, Event(str(seq), model, datetime.fromisoformat(at), None, cost, purpose == "judge"))
-            )
+            why = None if cost is not None else _UNCOUNTED if sent is None else _UNPRICED
+            event = Event(str(seq), model, datetime.fromisoformat(at), None, cost, purpose == "judge", why)
+            events.append((version_id, event))
         return events
 
     def usage(self, window: Window) -> Usage:
