@@ -82,13 +82,16 @@ def model_calls(seed, rounds, promptfoo):
         run()
         ours, floor = medians(min(rounds, 3), run, rig.floor(8, [list(model.calls)]))
         yield ratio("local `run`, 1,000 model calls of 20 ms, 8 jobs", ours, floor, 1.2)
-        for model.latency in (0.02, 0) if promptfoo else ():
-            rival, before = _promptfoo(rig, promptfoo, data), len(model.calls)
+        if not promptfoo:
+            return
+        rival = _promptfoo(rig, promptfoo, data)
+        for latency in (0.02, 0):
+            model.latency, before = latency, len(model.calls)
             ours, theirs = medians(3, run, rival)
             assert len(model.calls) - before == 6 * len(data.cases)
             times = theirs.seconds / ours.seconds
             figure = f"{times:.1f} × faster than promptfoo ({ours.seconds:.2f} s, {theirs.seconds:.2f} s)"
-            yield f"local `run`, 1,000 model calls of {1000 * model.latency:.0f} ms, 8 jobs", figure, "≥ 4", times >= 4
+            yield f"local `run`, 1,000 model calls of {1000 * latency:.0f} ms, 8 jobs", figure, "≥ 4", times >= 4
 
 
 def _promptfoo(rig, program, data):

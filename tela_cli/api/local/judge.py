@@ -1,6 +1,5 @@
 """Asking a model whether a value follows its rules."""
 
-import json
 from collections.abc import Sequence
 from typing import Annotated, Literal, NotRequired
 
@@ -10,6 +9,7 @@ from typing_extensions import TypedDict
 from tela_cli.api.local.chat import Chat
 from tela_cli.domain.errors import BadInput
 from tela_cli.domain.model import Json, Rule, Validation
+from tela_cli.domain.values import as_json_text
 from tela_cli.files.checking import checked
 
 _INSTRUCTIONS = """\
@@ -46,7 +46,7 @@ class _Reply(TypedDict):
 def ask(chat: Chat, model: str, attribute: str, value: Json, rules: Sequence[Rule]) -> Validation:
     """A failure is a validation of no known type, which is pending and is asked again on the next run."""
     numbered = {str(number): rule.text for number, rule in enumerate(rules, 1)}
-    data = json.dumps({"attribute": attribute, "rules": numbered, "value": value}, ensure_ascii=False)
+    data = as_json_text({"attribute": attribute, "rules": numbered, "value": value})
     messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": data}]
     attempt = chat.complete("judge", model, messages, _REPLY_SCHEMA)
     if attempt.error:
